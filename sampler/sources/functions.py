@@ -14,7 +14,8 @@ class FunctionSource(Source):
     """Answers by calling `neighbors(node)` and `attributes(nodes)`, at most once for each node.
 
     `attributes` takes a list of ids and returns one dict for each (in a list, or in a dict by
-    id) or a DataFrame indexed by id. Give `nodes`, a sequence of all ids, to allow a size as a
+    id) or a DataFrame indexed by id. Rows that carry an `id` may come in any order.
+    Give `nodes`, a sequence of all ids, to allow a size as a
     share, a random start, restarts and the samplers that need random nodes.
 
     >>> source = FunctionSource(
@@ -57,17 +58,14 @@ class FunctionSource(Source):
             return {}
         reply = self._attributes(list(nodes))
         if isinstance(reply, pd.DataFrame):
-            reply = reply.to_dict("index")
-        if isinstance(reply, Iterable) and not isinstance(reply, Mapping):
-            rows = list(reply)
-            reply = dict(zip(nodes, rows, strict=True)) if len(rows) == len(nodes) else None
-        if not isinstance(reply, Mapping) or not all(
-            row is None or isinstance(row, Mapping) for row in reply.values()
-        ):
-            raise DataError(
-                f"attributes(nodes) was asked about {len(nodes)} node(s) and did not return a row "
-                "for each. Return a list of dicts, a dict of dicts by id, or a DataFrame."
-            )
+            reply = _frame_rows(reply, nodes)
+        if not isinstance(reply, Iterable):
+            raise _unmatched(nodes)
+        rows = list(reply.values() if isinstance(reply, Mapping) else reply)
+        if not all(row is None or isinstance(row, Mapping) for row in rows):
+            raise _unmatched(nodes)
+        if not isinstance(reply, Mapping):
+            reply = _match(rows, nodes, self.schema)
         if reply and not any(node in reply for node in nodes):
             raise DataError(
                 f"attributes(nodes) was asked about {nodes[0]!r} and answered about "
@@ -80,3 +78,43 @@ class FunctionSource(Source):
 
     def all_nodes(self) -> list[Hashable]:
         return self._nodes
+
+
+def _frame_rows(frame: pd.DataFrame, nodes: Sequence[Hashable]) -> Any:
+    """The rows by index or, where the index only counts them, as a list."""
+    counts = frame.index.name is None and frame.index.equals(pd.RangeIndex(len(frame)))
+    if counts and ("id" in frame or (len(frame) == len(nodes) and set(frame.index) != set(nodes))):
+        return frame.to_dict("records")
+    return frame.to_dict("index")
+
+
+def _match(rows: list[Any], nodes: Sequence[Hashable], schema: Schema) -> dict[Hashable, Any]:
+    """A list of rows by node: through their `id`, or by position if nothing speaks against it."""
+    present = [row for row in rows if row is not None]
+    # By their text, as a service that is asked about 7 may answer about "7".
+    asked = {str(node): node for node in nodes}
+    keys = [key for key in (present or [{}])[0] if key == "id" or key not in schema.columns]
+    labels = {key: [str(row.get(key)) for row in present] for key in keys}
+    named = set(labels.get("id", ()))
+    if named and len(asked) == len(nodes) and (named <= set(asked) or named >= set(asked)):
+        if len(named) < len(present):
+            raise DataError("attributes(nodes) gave two rows one id. Return one row for each.")
+        found = zip(labels["id"], present, strict=True)
+        return {asked[label]: row for label, row in found if label in asked}
+    if len(rows) != len(nodes):
+        raise _unmatched(nodes)
+    in_order = [str(node) for node, row in zip(nodes, rows, strict=True) if row is not None]
+    shuffled = [key for key, column in labels.items() if sorted(column) == sorted(in_order)]
+    if shuffled and in_order not in labels.values():
+        raise DataError(
+            f"attributes(nodes) returned rows whose {shuffled[0]!r} holds the ids in another order "
+            f"than was asked. Return a dict by id: {{row[{shuffled[0]!r}]: row for row in rows}}."
+        )
+    return dict(zip(nodes, rows, strict=True))
+
+
+def _unmatched(nodes: Sequence[Hashable]) -> DataError:
+    return DataError(
+        f"attributes(nodes) was asked about {len(nodes)} node(s) and did not return a row for "
+        "each. Return a list of dicts, a dict of dicts by id, or a DataFrame."
+    )
