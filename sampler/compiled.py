@@ -7,6 +7,7 @@ them fast to compile and to call, and lets an exception unwind through them with
 import hashlib
 import sys
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
@@ -23,10 +24,13 @@ _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wra
 
 
 def kernel(function: Function) -> Function:
-    """Compile an entry point that Python calls, cached on disk."""
+    """Compile an entry point that Python calls, cached on disk where that is possible."""
     # numba checks only a kernel's own file, so an edit to one that it calls would go unnoticed.
     function.__qualname__ += "_" + _source_digest(function.__module__)
-    return cast(Function, njit(cache=True, **_OPTIONS)(function))
+    dispatcher = njit(**_OPTIONS)(function)
+    with suppress(RuntimeError):  # no folder is writable
+        dispatcher.enable_caching()
+    return cast(Function, dispatcher)
 
 
 def routine(function: Function) -> Function:

@@ -5,11 +5,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampler.compiled import below, inlined, kernel, scramble
-from sampler.samplers.driver import CompiledSampler, Launch, node_array
+from sampler.samplers.driver import Launch
 from sampler.samplers.run import (
     Run,
     start_node,
 )
+from sampler.samplers.visits import Visits, WeightedWalk, new_visits, visit
 from sampler.samplers.walking import arrive
 from sampler.sources.view import link, neighbors
 
@@ -17,7 +18,7 @@ USED, SHUFFLE = range(2)
 
 
 @dataclass
-class CirculatedNeighbors(CompiledSampler):
+class CirculatedNeighbors(WeightedWalk):
     """After the step u -> v, draws from v's neighbors without replacement, until all are used.
 
     Each directed edge has a round of its own. Weights are visits over degree.
@@ -27,10 +28,9 @@ class CirculatedNeighbors(CompiledSampler):
     """
 
     name = "circulated_neighbors"
-    weighted = True
 
     def prepare(self, run: Run) -> Launch:
-        return _walk, node_array(run, np.float64), np.zeros((len(run.graph.links), 2), np.int32)
+        return _walk, new_visits(run), np.zeros((len(run.graph.links), 2), np.int32)
 
 
 @inlined
@@ -51,11 +51,11 @@ def _shuffled(place: int, size: int, key: int) -> int:
 
 
 @kernel
-def _walk(run: Run, weights: np.ndarray, rounds: np.ndarray) -> None:
+def _walk(run: Run, visits: Visits, rounds: np.ndarray) -> None:
     node, came_by = start_node(run), -1
     while True:
         low, high = neighbors(run.graph, node)
-        weights[node] += 1 / max(high - low, 1)
+        visit(run, visits, node, 1 / max(high - low, 1))
         detour = arrive(run, node)
         if detour >= 0:
             node, came_by = detour, -1

@@ -5,16 +5,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from sampler.compiled import kernel, uniform
-from sampler.samplers.driver import CompiledSampler, Launch, node_array
+from sampler.samplers.driver import Launch, node_array
 from sampler.samplers.run import (
     Run,
     start_node,
 )
+from sampler.samplers.visits import Visits, WeightedWalk, new_visits, visit
 from sampler.samplers.walking import arrive, common_neighbors, degree, random_neighbor
 
 
 @dataclass
-class CommonNeighborAware(CompiledSampler):
+class CommonNeighborAware(WeightedWalk):
     """Accepts a uniform neighbor with probability 1 - common neighbors / the smaller degree.
 
     Counting a rejection as a visit keeps the simple walk's stationary distribution, so weights are
@@ -25,17 +26,16 @@ class CommonNeighborAware(CompiledSampler):
     """
 
     name = "common_neighbor_aware"
-    weighted = True
 
     def prepare(self, run: Run) -> Launch:
-        return _walk, node_array(run, np.float64), node_array(run, np.int32)
+        return _walk, new_visits(run), node_array(run, np.int32)
 
 
 @kernel
-def _walk(run: Run, weights: np.ndarray, marked_by: np.ndarray) -> None:
+def _walk(run: Run, visits: Visits, marked_by: np.ndarray) -> None:
     node = start_node(run)
     while True:
-        weights[node] += 1 / max(degree(run, node), 1)
+        visit(run, visits, node, 1 / max(degree(run, node), 1))
         detour = arrive(run, node)
         if detour >= 0:
             node = detour

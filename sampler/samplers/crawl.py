@@ -11,6 +11,7 @@ from sampler.samplers.request import Request
 from sampler.samplers.run import FRONTIER_DRY, NO_NEW_NODE, PATIENCE, TRIES_PER_NODE
 from sampler.samplers.sample import TRACE_COLUMNS, Cost, Sample
 from sampler.sources.base import Page, Row, Source
+from sampler.sources.known import WholeGraph
 from sampler.sources.memory import GraphSource
 from sampler.sources.replies import Replies
 from sampler.sources.view import ATTRIBUTE_BUDGET_SPENT, BUDGET_SPENT, NEIGHBOR_BUDGET_SPENT, Stop
@@ -147,9 +148,13 @@ def draw_in_python(
         reason = str(stop)
         drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
     totals = np.array(list(drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
-    known = source.graph if isinstance(source, GraphSource) else crawl._replies
+    nodes = list(drawn)
+    if isinstance(source, GraphSource):
+        graph = WholeGraph(source).graph_around(nodes)
+    else:
+        graph = crawl._replies.subgraph(nodes)
     cost = Cost(*list(crawl._totals.values())[:4])
-    return Sample(list(drawn), cost, totals, known.subgraph, reason)
+    return Sample(nodes, cost, totals, graph, reason)
 
 
 def _new_nodes(pick: Callable[[Crawl], Iterator[Hashable]], crawl: Crawl) -> Iterator[Hashable]:

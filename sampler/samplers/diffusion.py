@@ -8,9 +8,10 @@ from sampler.samplers.run import (
     JUMPS,
     PATIENCE,
     Run,
+    frontier_node,
+    has_frontier,
     is_taken,
     keep_edge,
-    oldest_frontier_node,
     oldest_open_node,
     random_taken,
     restart,
@@ -48,12 +49,14 @@ def _diffuse(run: Run) -> None:
         source = random_taken(run)
         node = random_neighbor(run, source) if degree(run, source) else source
         if is_taken(run, node):
-            node, misses = oldest_frontier_node(run), misses + 1
-            if node < 0:
+            misses += 1
+            if not has_frontier(run):
                 take(run, restart(run))
-            if node < 0 or misses < PATIENCE:
+                continue
+            if misses < PATIENCE:
                 continue
             run.state[JUMPS] += 1
+            node = frontier_node(run)
             source = oldest_open_node(run)
         keep_edge(run, source, node)
         take(run, node)

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from typing import Any, ClassVar
 
 import numpy as np
@@ -12,13 +11,13 @@ from sampler.errors import SourceExhausted
 from sampler.samplers import run as r
 from sampler.samplers.base import Sampler
 from sampler.samplers.request import Request
-from sampler.samplers.sample import TRACE_COLUMNS, Cost, Sample, StoredWeights
+from sampler.samplers.sample import TRACE_COLUMNS, Cost, Sample, WeightParts
 from sampler.sources.base import Source
-from sampler.sources.fetched import FetchedGraph, Replay
+from sampler.sources.fetched import GROWTH, FetchedGraph, Replay
 from sampler.sources.known import Known, WholeGraph
 from sampler.sources.memory import GraphSource
 from sampler.sources.replies import Replies
-from sampler.sources.view import ATTRIBUTE_LIMIT, NEIGHBOR_LIMIT, TOTAL_LIMIT, Stop
+from sampler.sources.view import ATTRIBUTE_LIMIT, NEIGHBOR_LIMIT, PAUSER, TOTAL_LIMIT, Stop, pause
 
 #: A kernel, then the arguments that follow the run.
 Launch = tuple[Any, ...]
@@ -39,9 +38,9 @@ class CompiledSampler(Sampler):
         """The kernel and its further arguments, with any working arrays that it needs."""
         raise NotImplementedError
 
-    def weigh(self, run: r.Run, arguments: Launch, drawn: np.ndarray) -> np.ndarray:
-        """Raw weights of the drawn nodes; by default from the kernel's first working array."""
-        return arguments[0][drawn]
+    def weigh(self, run: r.Run, arguments: Launch, drawn: np.ndarray) -> WeightParts:
+        """The weights of the drawn nodes, from the kernel's arguments as it left them."""
+        raise NotImplementedError
 
     def _draw(self, source: Source, request: Request) -> Sample:
         # A subclass may answer differently from the arrays, so only the plain class is trusted.
@@ -50,8 +49,9 @@ class CompiledSampler(Sampler):
         return self._draw_from(FetchedGraph(Replies(source, request.start)), source, request)
 
     def _draw_from(self, known: Known, source: Source, request: Request) -> Sample:
+        room = 1
         while True:
-            run = _open_run(known, source, request, self.keeps_edges)
+            run = _open_run(known, source, request, self.keeps_edges, room)
             kernel, *arguments = self.prepare(run)
             try:
                 reason = _until_stopped(kernel, run, *arguments)
@@ -60,26 +60,20 @@ class CompiledSampler(Sampler):
                 break
             except Replay:
                 continue
+            except r.Outgrown:
+                room *= GROWTH
         drawn, totals = trace[:complete, -1], trace[:complete, :-1]
         cost = Cost(*run.graph.meter[:3].tolist())
         reason = (reason or cut_short) if complete < request.size else None
-        sample = Sample(known.ids(drawn), cost, totals, known.subgraph, reason)
+        nodes = known.ids(drawn)
+        sample = Sample(nodes, cost, totals.copy(), known.graph_around(nodes), reason)
         if self.keeps_edges:
             sample = replace(sample, kept_edges=_kept_edges(run, drawn))
         if not self.weighted:
             return sample
         if self.weights_need_symmetry and not known.is_symmetric():
             return replace(sample, weights_withheld=ASYMMETRIC)
-        redraw = partial(self._redraw_weights, known, source, request)
-        weights = StoredWeights(self.weigh(run, tuple(arguments), drawn), redraw)
-        return replace(sample, weigh=weights)
-
-    def _redraw_weights(
-        self, known: Known, source: Source, request: Request, size: int
-    ) -> np.ndarray:
-        weigh = self._draw_from(known, source, replace(request, size=size)).weigh
-        assert weigh is not None
-        return weigh(size)
+        return replace(sample, weight_parts=self.weigh(run, tuple(arguments), drawn))
 
 
 def node_array(run: r.Run, dtype: Any = np.int64, *columns: int) -> np.ndarray:
@@ -87,11 +81,14 @@ def node_array(run: r.Run, dtype: Any = np.int64, *columns: int) -> np.ndarray:
     return np.zeros((len(run.graph.marks), *columns), dtype)
 
 
-def _open_run(known: Known, source: Source, request: Request, keeps_edges: bool) -> r.Run:
+def _open_run(
+    known: Known, source: Source, request: Request, keeps_edges: bool, room: int
+) -> r.Run:
     start = known.number(request.start)
     view = known.open_view()
     view.meter[NEIGHBOR_LIMIT] = request.max_neighbor_queries
     view.meter[ATTRIBUTE_LIMIT] = request.max_attribute_queries
+    view.meter[PAUSER] = id(pause)
     view.meter[TOTAL_LIMIT] = request.max_queries
     state = np.zeros(r.STATE_CELLS, np.int64)
     state[r.SIZE], state[r.START] = request.size, start
@@ -101,7 +98,9 @@ def _open_run(known: Known, source: Source, request: Request, keeps_edges: bool)
     trace = np.zeros((min(request.size, most_taken), len(TRACE_COLUMNS) + 1), np.int64)
     n_edges = len(view.links) + 1 if keeps_edges else 0
     edges, digests = np.zeros((n_edges, 3), np.int32), np.zeros(n_edges, np.uint64)
-    return r.Run(view, np.array([request.stream], np.uint64), state, order, trace, edges, digests)
+    return r.Run(
+        view, np.array([request.stream], np.uint64), state, order, trace, edges, digests, room
+    )
 
 
 def _kept_edges(run: r.Run, drawn: np.ndarray) -> np.ndarray:

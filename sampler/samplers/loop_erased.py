@@ -10,9 +10,9 @@ from sampler.samplers.run import (
     JUMPS,
     PATIENCE,
     Run,
+    frontier_node,
     is_taken,
     keep_edge,
-    oldest_frontier_node,
     oldest_open_node,
     restart,
     start_node,
@@ -42,7 +42,7 @@ class LoopErased(CompiledSampler):
 def _grow(run: Run, last_exit: np.ndarray, path: np.ndarray) -> None:
     take(run, start_node(run))
     while True:
-        origin = node = oldest_frontier_node(run)
+        origin = node = frontier_node(run)
         if origin < 0:
             take(run, restart(run))
             continue

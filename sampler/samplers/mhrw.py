@@ -2,17 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from sampler.checks import require_number
 from sampler.compiled import kernel, uniform
-from sampler.samplers.driver import CompiledSampler, Launch, node_array
+from sampler.samplers.driver import Launch
 from sampler.samplers.run import Run, start_node
+from sampler.samplers.visits import Visits, WeightedWalk, new_visits, visit
 from sampler.samplers.walking import arrive, degree, random_neighbor
 
 
 @dataclass
-class MHRW(CompiledSampler):
+class MHRW(WeightedWalk):
     """Moves from v to a uniform neighbor u with probability min(1, deg v / deg u) ** alpha.
 
     At `alpha=1` its stationary distribution is uniform, so weights are visit counts. Below that it
@@ -24,22 +23,21 @@ class MHRW(CompiledSampler):
     """
 
     name = "mhrw"
-    weighted = True
     alpha: float = 1.0
 
     def check_params(self) -> None:
         require_number("alpha", self.alpha, 0, 1)
 
     def prepare(self, run: Run) -> Launch:
-        return _walk, node_array(run, np.float64), float(self.alpha)
+        return _walk, new_visits(run), float(self.alpha)
 
 
 @kernel
-def _walk(run: Run, weights: np.ndarray, alpha: float) -> None:
+def _walk(run: Run, visits: Visits, alpha: float) -> None:
     node = start_node(run)
     while True:
         own_degree = degree(run, node)
-        weights[node] += 1.0 if alpha == 1 else max(own_degree, 1) ** (alpha - 1)
+        visit(run, visits, node, 1.0 if alpha == 1 else max(own_degree, 1) ** (alpha - 1))
         detour = arrive(run, node)
         if detour >= 0:
             node = detour

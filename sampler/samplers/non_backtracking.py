@@ -2,19 +2,18 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from sampler.compiled import kernel
-from sampler.samplers.driver import CompiledSampler, Launch, node_array
+from sampler.samplers.driver import Launch
 from sampler.samplers.run import (
     Run,
     start_node,
 )
+from sampler.samplers.visits import Visits, WeightedWalk, new_visits, visit
 from sampler.samplers.walking import arrive, degree, random_neighbor
 
 
 @dataclass
-class NonBacktracking(CompiledSampler):
+class NonBacktracking(WeightedWalk):
     """Steps to a uniform neighbor other than the node it came from, unless that is the only one.
 
     Its stationary distribution is the simple walk's, so weights are visits over degree.
@@ -23,17 +22,16 @@ class NonBacktracking(CompiledSampler):
     """
 
     name = "non_backtracking"
-    weighted = True
 
     def prepare(self, run: Run) -> Launch:
-        return _walk, node_array(run, np.float64)
+        return _walk, new_visits(run)
 
 
 @kernel
-def _walk(run: Run, weights: np.ndarray) -> None:
+def _walk(run: Run, visits: Visits) -> None:
     node, previous = start_node(run), -1
     while True:
-        weights[node] += 1 / max(degree(run, node), 1)
+        visit(run, visits, node, 1 / max(degree(run, node), 1))
         detour = arrive(run, node)
         if detour >= 0:
             node, previous = detour, -1

@@ -15,6 +15,7 @@ from sampler.sources.view import (
     TAKEN,
     Stop,
     View,
+    count_work,
     link,
     neighbors,
     random_node,
@@ -26,7 +27,7 @@ from sampler.sources.view import (
 N_TAKEN, N_DRAWN, SIZE, START, CAN_RESTART, RESTARTS, JUMPS, STALL, OPEN_PLACE, OPEN_SLOT = range(
     10
 )
-N_EDGES, STATE_CELLS = 10, 11
+N_EDGES, N_VISITS, STATE_CELLS = 10, 11, 12
 
 #: Steps without a new node after which a walk is moved on.
 PATIENCE = 50_000
@@ -34,9 +35,15 @@ PATIENCE = 50_000
 TRIES_PER_NODE = 64
 #: Sampled nodes whose attributes are fetched together when nothing needs them sooner.
 READ_BATCH = 25
+#: What choosing a node is taken to cost, in links scanned.
+WORK_PER_NODE = 1024
 
 FRONTIER_DRY = "the frontier ran dry and the source has no random node to restart from"
 NO_NEW_NODE = "the source's random nodes are all in the sample already"
+
+
+class Outgrown(Exception):
+    """A log is full. The run starts again with more `room`."""
 
 
 class Run(NamedTuple):
@@ -47,6 +54,7 @@ class Run(NamedTuple):
     trace: np.ndarray  # per drawn node: `TRACE_COLUMNS`, then the node
     edges: np.ndarray  # if the sampler keeps its own: both ends, and the nodes drawn before it
     edge_digests: np.ndarray
+    room: int  # a factor on the length of logs that have no bound
 
 
 @inlined
@@ -75,6 +83,7 @@ def take(run: Run, node: int) -> None:
     view, state = run.graph, run.state
     if view.marks[node] & TAKEN:
         return
+    count_work(view, WORK_PER_NODE)
     read(view, node)
     if view.meter[N_PENDING] >= READ_BATCH:
         receive(view)
@@ -132,21 +141,32 @@ def random_taken(run: Run) -> int:
 
 @inlined
 def oldest_open_node(run: Run) -> int:
-    """The sampled node that links to the latest answer of `oldest_frontier_node`."""
+    """The first sampled node with a neighbor outside the sample, as of `has_frontier`."""
     return taken_at(run, run.state[OPEN_PLACE])
 
 
 @inlined
-def oldest_frontier_node(run: Run) -> int:
-    """A frontier node, or -1 if there is none. Its cursor never goes back, so it is cheap."""
+def has_frontier(run: Run) -> bool:
+    """Whether a sampled node has a neighbor outside. Its cursor never goes back, so it is cheap."""
     state = run.state
     while state[OPEN_PLACE] < state[N_TAKEN]:
         low, high = neighbors(run.graph, taken_at(run, state[OPEN_PLACE]))
         while low + state[OPEN_SLOT] < high:
-            node = link(run.graph, low + state[OPEN_SLOT])
-            if not is_taken(run, node):
-                return node
+            if not is_taken(run, link(run.graph, low + state[OPEN_SLOT])):
+                return True
             state[OPEN_SLOT] += 1
         state[OPEN_PLACE] += 1
         state[OPEN_SLOT] = 0
-    return -1
+    return False
+
+
+@routine
+def frontier_node(run: Run) -> int:
+    """A uniform new neighbor of `oldest_open_node`, or -1 if the frontier is dry."""
+    if not has_frontier(run):
+        return -1
+    low, high = neighbors(run.graph, oldest_open_node(run))
+    while True:
+        node = link(run.graph, low + below(run.rng, high - low))
+        if not is_taken(run, node):
+            return node

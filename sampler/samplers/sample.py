@@ -1,15 +1,15 @@
 """What a sampler returns."""
 
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from sampler.errors import ParameterError
+from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index
 
@@ -36,19 +36,34 @@ class Cost:
     search_queries: int = 0
 
 
+class WeightParts(NamedTuple):
+    """Amounts that add up to the raw weights."""
+
+    places: np.ndarray  # in `Sample.nodes`
+    amounts: np.ndarray
+    #: How many nodes had been drawn when each amount arose; None if only the total holds.
+    drawn_before: np.ndarray | None = None
+
+    def head(self, size: int) -> "WeightParts | None":
+        if self.drawn_before is None:
+            return None
+        kept = (self.drawn_before < size) & (self.places < size)
+        return WeightParts(self.places[kept], self.amounts[kept], self.drawn_before[kept])
+
+
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample:
-    """Nodes in the order drawn, with what they cost."""
+    """Nodes in the order drawn, with what they cost. It keeps no sampler and no source."""
 
     nodes: list[Hashable]
     cost: Cost
     #: Running totals of `TRACE_COLUMNS` at the moment when each node was drawn.
     totals: np.ndarray
-    subgraph: Callable[[Sequence[Hashable]], AttributedGraph]
+    #: A graph that holds the nodes, if there are any. Only their part of it is pickled.
+    _graph: AttributedGraph | None
     #: Why the sample is smaller than was asked, or None.
     stop_reason: str | None = None
-    #: Gives the raw weights of the first k nodes, as a run of size k would.
-    weigh: Callable[[int], np.ndarray] | None = None
+    weight_parts: WeightParts | None = None
     #: Why a sampler that gives weights did not, or None.
     weights_withheld: str | None = None
     #: The method's own edges, if any: both ends as places in `nodes`, and the size that has them.
@@ -60,9 +75,9 @@ class Sample:
     @cached_property
     def weights(self) -> np.ndarray | None:
         """How much of the graph each node stands for, with mean 1, or None."""
-        if self.weigh is None or not self.nodes:
+        if self.weight_parts is None or not self.nodes:
             return None
-        raw = self.weigh(len(self))
+        raw = np.bincount(self.weight_parts.places, self.weight_parts.amounts, len(self))
         return raw / raw.mean()
 
     @property
@@ -86,23 +101,29 @@ class Sample:
         return [(self.nodes[head], self.nodes[tail]) for head, tail in ends.tolist()]
 
     def head(self, size: int) -> "Sample":
-        """The sample, cost and weights that a run of this size would have given."""
+        """The first nodes, with their cost. A walk's weights are those of a run of this size."""
         if not isinstance(size, Integral) or size < 1:
             raise ParameterError(f"head({size!r}): give a whole number of nodes, at least 1.")
         if size > len(self) or (size == len(self) and self.stop_reason is None):
             return self
+        parts, withheld = self.weight_parts, self.weights_withheld
+        if parts and not (parts := parts.head(size)):
+            withheld = f"they hold for the whole sample only; draw again with size={size}"
         return replace(
             self,
             nodes=self.nodes[:size],
             cost=Cost(*self.totals[size - 1, :4].tolist()),
             totals=self.totals[:size],
             stop_reason=None,
-            weigh=self.weigh.redraw if isinstance(self.weigh, StoredWeights) else self.weigh,
+            weight_parts=parts,
+            weights_withheld=withheld,
         )
 
     def to_graph(self) -> AttributedGraph:
         """The induced subgraph. For a remote source it holds the links that the run saw."""
-        return self.subgraph(self.nodes)
+        if self._graph is None or not self.nodes:
+            raise DataError(f"The sample is empty, because {self.stop_reason}.")
+        return self._graph.subgraph(self.nodes)
 
     def to_frame(self) -> pd.DataFrame:
         """The nodes' attributes, indexed by id, in the order drawn."""
@@ -116,17 +137,9 @@ class Sample:
             graph.add_edges_from(self.edges)
         return graph
 
+    def __getstate__(self) -> dict[str, Any]:
+        return {**vars(self), "_graph": self.to_graph() if self.nodes else None}
+
     def __repr__(self) -> str:
         short = f", stopped because {self.stop_reason}" if self.stop_reason else ""
         return f"Sample({len(self):,} nodes, {self.cost}{short})"
-
-
-@dataclass(frozen=True)
-class StoredWeights:
-    """The weights that a run ended with, and the way to get those of a shorter run."""
-
-    values: np.ndarray
-    redraw: Callable[[int], np.ndarray]
-
-    def __call__(self, size: int) -> np.ndarray:
-        return self.values

@@ -7,6 +7,7 @@ import numpy as np
 from sampler.checks import require_number, require_whole
 from sampler.samplers.driver import CompiledSampler, Launch
 from sampler.samplers.run import Run
+from sampler.samplers.sample import WeightParts
 from sampler.samplers.scouting.ranking import new_survey
 from sampler.samplers.scouting.search import search
 from sampler.samplers.scouting.weights import survey_weights
@@ -42,6 +43,7 @@ class Scout(CompiledSampler):
 
     name = "scout"
     needs = frozenset({"attributes"})
+    nested = False  # its nodes are prefixes, but its weights rest on all that the run saw
     weighted = True
     weights_need_symmetry = False
 
@@ -60,5 +62,5 @@ class Scout(CompiledSampler):
         survey = new_survey(run.graph, len(run.order), float(self.bonus), float(self.structure))
         return search, survey, float(self.look_ahead), int(self.max_neighbors)
 
-    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> np.ndarray:
-        return survey_weights(run.graph, arguments[0], drawn)
+    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> WeightParts:
+        return WeightParts(np.arange(len(drawn)), survey_weights(run.graph, arguments[0], drawn))

@@ -94,7 +94,10 @@ class _Finds:
         return self.see(self.crawl.neighbors(self.unqueried.pop()))
 
     def ask_search(self) -> int:
-        value = min(self.next_page, key=lambda v: self.holders[v] * (1 + self.next_page[v]))
+        price = {value: self.holders[value] * (1 + page) for value, page in self.next_page.items()}
+        lowest = min(price.values())
+        cheapest = [value for value in price if price[value] == lowest]
+        value = cheapest[self.crawl.rng.integers(len(cheapest))]
         nodes, more = self.crawl.search(*value, self.next_page[value])
         self.next_page[value] += 1
         if not more:
@@ -104,6 +107,7 @@ class _Finds:
     def see(self, nodes: list[Hashable]) -> int:
         """Read the new ones among these nodes. Returns the number of new combinations."""
         new = [node for node in nodes if node not in self.seen]
+        self.crawl.rng.shuffle(new)  # or the first listed would be the first of each combination
         before, columns = len(self.tuples), self.crawl.schema.discrete
         for node, row in zip(new, self.crawl.attributes(new), strict=True):
             self.seen.add(node)

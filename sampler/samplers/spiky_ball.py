@@ -11,9 +11,9 @@ from sampler.samplers.heap import Heap, heap_clear, heap_drop, heap_put, heap_to
 from sampler.samplers.run import (
     OPEN_PLACE,
     Run,
+    has_frontier,
     is_taken,
     n_taken,
-    oldest_frontier_node,
     restart,
     start_node,
     take,
@@ -80,7 +80,7 @@ def _grow(
             take(run, link(run.graph, heap_top(slots)))
             heap_drop(slots, heap_top(slots))
         heap_clear(slots)
-        if n_taken(run) == before and oldest_frontier_node(run) >= 0:
+        if n_taken(run) == before and has_frontier(run):
             first, last = run.state[OPEN_PLACE], run.state[OPEN_PLACE] + 1
             continue
         if n_taken(run) == before:

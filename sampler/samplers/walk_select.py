@@ -18,6 +18,7 @@ from sampler.samplers.run import (
     Run,
     start_node,
 )
+from sampler.samplers.sample import WeightParts
 from sampler.samplers.scouting.looking import look_around, notice_alone
 from sampler.samplers.scouting.metric import add_point
 from sampler.samplers.scouting.ranking import (
@@ -75,8 +76,8 @@ class WalkSelect(CompiledSampler):
             float(self.queries_per_node),
         )
 
-    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> np.ndarray:
-        return survey_weights(run.graph, arguments[0], drawn)
+    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> WeightParts:
+        return WeightParts(np.arange(len(drawn)), survey_weights(run.graph, arguments[0], drawn))
 
 
 @inlined

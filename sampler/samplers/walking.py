@@ -8,8 +8,9 @@ from sampler.samplers.run import (
     PATIENCE,
     STALL,
     Run,
+    frontier_node,
+    has_frontier,
     is_taken,
-    oldest_frontier_node,
     random_taken,
     restart,
     take,
@@ -59,12 +60,11 @@ def arrive(run: Run, node: int) -> int:
         take(run, node)
         if not dead_end:
             return -1
-    way_out = oldest_frontier_node(run)
-    if way_out < 0:
+    if not has_frontier(run):
         return restart(run)
     if run.state[STALL] >= PATIENCE:
         run.state[JUMPS] += 1
-        return way_out
+        return frontier_node(run)
     if dead_end:
         run.state[JUMPS] += 1
         return random_taken(run)

@@ -97,7 +97,7 @@ class FetchedGraph(Known):
     def ids(self, numbers: np.ndarray) -> list[Hashable]:
         return [self._ids[number] for number in numbers.tolist()]
 
-    def subgraph(self, nodes: Sequence[Hashable]) -> AttributedGraph:
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
         return self.replies.subgraph(nodes)
 
     def most_taken(self, size: int) -> int:

@@ -2,6 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
+from copy import copy
 
 import numpy as np
 
@@ -24,7 +25,8 @@ class Known(ABC):
     def ids(self, numbers: np.ndarray) -> list[Hashable]: ...
 
     @abstractmethod
-    def subgraph(self, nodes: Sequence[Hashable]) -> AttributedGraph: ...
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        """A graph that holds these nodes, and that nothing else can change."""
 
     @abstractmethod
     def most_taken(self, size: int) -> int:
@@ -79,8 +81,11 @@ class WholeGraph(Known):
     def ids(self, numbers: np.ndarray) -> list[Hashable]:
         return self.source.graph.ids.take(numbers).tolist()
 
-    def subgraph(self, nodes: Sequence[Hashable]) -> AttributedGraph:
-        return self.source.graph.subgraph(nodes)
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        # To cut the nodes out would take longer than a walk; pandas copies only on a write.
+        graph = copy(self.source.graph)
+        graph.attributes = graph.attributes.copy(deep=False)
+        return graph
 
     def most_taken(self, size: int) -> int:
         return size + self.source.graph.n_nodes - (self.source.population or 0)

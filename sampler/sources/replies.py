@@ -67,8 +67,10 @@ class Replies:
             node in linked[other] for node in linked for other in linked[node] if other in linked
         )
 
-    def subgraph(self, nodes: Sequence[Hashable]) -> AttributedGraph:
+    def subgraph(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
         """These nodes with the links among them that the run has seen. It asks nothing new."""
+        if not nodes:
+            return None
         inside, schema = set(nodes), self.source.schema
         pairs = [(a, b) for a in nodes for b in self.lists.get(a, ()) if b in inside]
         pairs += [pair for pair in self._random_edges.values() if pair and inside.issuperset(pair)]

@@ -17,12 +17,14 @@ QUERIED, READ, EXCLUDED, TAKEN, FRONTIER = 1, 2, 4, 8, 16
 # Cells of `View.meter`. The first three are the cost so far.
 NEIGHBOR_QUERIES, ATTRIBUTE_QUERIES, RANDOM_QUERIES = 0, 1, 2
 NEIGHBOR_LIMIT, ATTRIBUTE_LIMIT, FETCHER, N_PENDING, SECOND_ANSWER, N_VALUES = 3, 4, 5, 6, 7, 8
-TOTAL_LIMIT, METER_CELLS = 9, 10
+TOTAL_LIMIT, WORK, PAUSER, METER_CELLS = 9, 10, 11, 12
 
 # Requests to the fetcher.
 ASK_NEIGHBORS, ASK_PENDING, ASK_HOLDERS, ASK_RANDOM_NODE, ASK_RANDOM_EDGE, ASK_NODE_AT = range(6)
 
 SIGNPOST_BITS = 6
+#: Links scanned, or the like, between two pauses.
+WORK_PER_PAUSE = 2**17
 
 
 class Stop(Exception):
@@ -51,6 +53,20 @@ ATTRIBUTE_BUDGET_SPENT = "the budget of attribute queries is spent"
 BUDGET_SPENT = "the budget of queries is spent"
 
 
+def pause(request: int, argument: float) -> int:
+    """Nothing: to enter Python at all lets it act on Ctrl-C."""
+    return 0
+
+
+@inlined
+def count_work(view: View, amount: int) -> None:
+    """Pause now and then. Any loop that can run long must call this, or query."""
+    view.meter[WORK] += amount
+    if view.meter[WORK] > WORK_PER_PAUSE:
+        view.meter[WORK] = 0
+        call_python(view.meter[PAUSER], 0, 0.0)
+
+
 @inlined
 def queries_left(view: View) -> int:
     """Under the limit on neighbor and attribute queries together."""
@@ -69,6 +85,7 @@ def neighbors(view: View, node: int) -> tuple[int, int]:
             call_python(view.meter[FETCHER], ASK_NEIGHBORS, node)
         view.meter[NEIGHBOR_QUERIES] += 1
         view.marks[node] |= QUERIED
+    count_work(view, 1 + view.last[node] - view.first[node])
     return view.first[node], view.last[node]
 
 
@@ -134,6 +151,7 @@ def holders(view: View, node: int) -> tuple[int, int]:
 @inlined
 def random_node(view: View, draw: float) -> int:
     view.meter[RANDOM_QUERIES] += 1
+    count_work(view, 1)
     if view.meter[FETCHER]:
         return call_python(view.meter[FETCHER], ASK_RANDOM_NODE, draw)
     return int(draw * len(view.first))
@@ -143,6 +161,7 @@ def random_node(view: View, draw: float) -> int:
 def random_edge(view: View, draw: float) -> tuple[int, int]:
     """Both ends, or -1 twice if the graph has no edge."""
     view.meter[RANDOM_QUERIES] += 1
+    count_work(view, 1)
     if view.meter[FETCHER]:
         head = call_python(view.meter[FETCHER], ASK_RANDOM_EDGE, draw)
         return head, view.meter[SECOND_ANSWER]

@@ -11,7 +11,7 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
 from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
-from sampler.testing.graphs import awkward_graphs, ordinary_graph
+from sampler.testing.graphs import awkward_graphs, hub_graph, ordinary_graph
 from sampler.testing.strict import StrictSource
 
 SIZE = 30
@@ -33,6 +33,7 @@ def check_sampler(sampler: Sampler) -> None:
         for size in {1, (awkward.n_nodes + 1) // 2, awkward.n_nodes}:
             _is_valid(sampler, awkward, size, f"{size} node(s) of {name}")
     _stops_when_dry(sampler, awkward_graphs()["many small components"])
+    _ignores_ids(sampler)
 
 
 def _require(holds: object, promise: str) -> None:
@@ -141,4 +142,18 @@ def _stops_when_dry(sampler: Sampler, graph: AttributedGraph) -> None:
         _require(
             set(sample.nodes) <= {"n3", "n4", "n5"} and sample.stop_reason,
             "a sample that cannot grow is returned short, with the reason",
+        )
+
+
+def _ignores_ids(sampler: Sampler) -> None:
+    """A hub's leaves have content drawn at random, so a fair sample has them at any rank."""
+    graph = hub_graph()
+    rank = {leaf: place for place, leaf in enumerate(graph.neighbors(START))}
+    nodes = sampler.sample(graph, 0.75, seed=7, start=START).nodes
+    ranks = np.array([rank[node] + 0.5 for node in nodes if node != START]) / len(rank)
+    for count in (len(ranks) // 30, len(ranks) // 3, len(ranks)):
+        deviation = np.sqrt((1 - count / len(rank)) / (12 * count))
+        _require(
+            abs(ranks[:count].mean() - 0.5) < 6 * deviation,
+            "no choice depends on ids or on the order of a list; break ties with crawl.rng",
         )

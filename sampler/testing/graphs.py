@@ -32,6 +32,11 @@ def ordinary_graph() -> AttributedGraph:
     return with_content(nx.powerlaw_cluster_graph(120, 2, 0.3, seed=0))
 
 
+def hub_graph() -> AttributedGraph:
+    """A star with more leaves than a sampler is likely to read from one list."""
+    return with_content(nx.star_graph(4000))
+
+
 def awkward_graphs() -> dict[str, AttributedGraph]:
     """Each has the node "n0", which is isolated in the last three."""
     pieces = [nx.empty_graph(1), *[nx.path_graph(2), nx.cycle_graph(3), nx.empty_graph(1)] * 5]

@@ -4,10 +4,12 @@ from dataclasses import replace
 
 import igraph
 import networkx as nx
+import numpy as np
 import pandas as pd
 import pytest
 
 import sampler
+from sampler.samplers.sample import WeightParts
 
 IDS = ["=a", "007", "New <York>", "é\"'\n"]
 EDGES = [(IDS[0], IDS[1]), (IDS[1], IDS[2]), (IDS[2], IDS[3]), (IDS[3], "left out")]
@@ -31,16 +33,17 @@ COLUMNS = {
 ORDER = [IDS[2], IDS[0], IDS[1], IDS[3]]
 
 
-def drawn(graph, order, weigh=None):
+def drawn(graph, order, weights=None):
+    parts = weights and WeightParts(np.arange(len(order)), np.array(weights))
     sample = sampler.make_sampler("uniform").sample(graph, size=len(order))
-    return replace(sample, nodes=order, weigh=weigh)
+    return replace(sample, nodes=order, weight_parts=parts)
 
 
 @pytest.fixture(scope="module")
 def sample():
     nodes = pd.DataFrame(COLUMNS, index=IDS)
     graph = sampler.AttributedGraph.from_frames(pd.DataFrame(EDGES), nodes, tags=["genres"])
-    return drawn(graph, ORDER, lambda size: pd.Series([1.0, 1, 2, 4]).to_numpy())
+    return drawn(graph, ORDER, [1.0, 1, 2, 4])
 
 
 def written(sample, path):

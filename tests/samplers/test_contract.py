@@ -61,6 +61,16 @@ class Skips(RandomFrontier):
         return second_hop[0] if crawl.taken and second_hop else frontier[0]
 
 
+class FirstListed(RandomFrontier):
+    def choose(self, crawl, frontier):
+        return frontier[0]
+
+
+class FirstListedLateOn(RandomFrontier):
+    def choose(self, crawl, frontier):
+        return frontier[0] if len(crawl.taken) > 2000 else super().choose(crawl, frontier)
+
+
 class Undeclared(RandomFrontier):
     def choose(self, crawl, frontier):
         return crawl.random_node()
@@ -74,6 +84,8 @@ class Undeclared(RandomFrontier):
         (Remembers, "one seed gives one sample"),
         (Skips, "only frontier nodes"),
         (Undeclared, "needs"),
+        (FirstListed, "order of a list"),
+        (FirstListedLateOn, "order of a list"),
     ],
 )
 def test_each_kind_of_cheat_is_caught(cheat, message):

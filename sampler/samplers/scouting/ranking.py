@@ -16,7 +16,7 @@ from sampler.samplers.scouting.metric import (
     place_node,
 )
 from sampler.samplers.scouting.novelty import has_no_typo
-from sampler.sources.view import View
+from sampler.sources.view import View, count_work
 
 # Columns of `Survey.facts`. HOPS is the length of the known path from the sample, through PARENT.
 SIGHTINGS, HOPS, PARENT, TUPLE, N_COMPARED, NEAREST = range(6)
@@ -69,8 +69,9 @@ def forget_distance(survey: Survey, node: int) -> None:
 
 
 @inlined
-def compare_more(survey: Survey, node: int) -> None:
+def compare_more(view: View, survey: Survey, node: int) -> None:
     """Hold the node, already placed as the query, against the next block of sampled nodes."""
+    count_work(view, BLOCK)
     facts, start = survey.facts, survey.facts[node, N_COMPARED]
     stop = facts[node, N_COMPARED] = min(start + BLOCK, n_points(survey.metric))
     survey.scores[node, DISTANCE], facts[node, NEAREST] = nearest_in(
@@ -100,7 +101,7 @@ def _priority(view: View, survey: Survey, node: int) -> float:
 def rank(view: View, survey: Survey, node: int) -> None:
     if not survey.facts[node, N_COMPARED] and not is_exact(survey, node):
         place_node(view, survey.metric, node, QUERY)
-        compare_more(survey, node)
+        compare_more(view, survey, node)
     heap_put(survey.wanted, node, (_priority(view, survey, node), 0.0, 0.0))
 
 
@@ -116,7 +117,7 @@ def most_wanted(view: View, survey: Survey) -> int:
                 return node
             place_node(view, survey.metric, node, QUERY)
             while priority >= stored and not is_exact(survey, node):
-                compare_more(survey, node)
+                compare_more(view, survey, node)
                 priority = _priority(view, survey, node)
         heap_put(wanted, node, (priority, 0.0, 0.0))
     return -1

@@ -5,9 +5,9 @@ from sampler.samplers.heap import heap_drop, heap_top
 from sampler.samplers.run import (
     N_DRAWN,
     Run,
+    frontier_node,
     is_taken,
     n_taken,
-    oldest_frontier_node,
     restart,
     start_node,
     take,
@@ -96,6 +96,6 @@ def search(run: Run, survey: Survey, look_ahead: float, max_neighbors: int) -> N
             node = facts[node, PARENT]
         if node < 0:
             # What remains of the frontier was passed over in a hub's list.
-            node = oldest_frontier_node(run)
+            node = frontier_node(run)
         if node < 0:
             node = restart(run)

@@ -56,7 +56,7 @@ def _replace_by_nearest(
         survey.scores[node, DISTANCE] = np.inf
         place_node(view, survey.metric, node, QUERY)
         while not is_exact(survey, node):
-            compare_more(survey, node)
+            compare_more(view, survey, node)
         nodes[place] = survey.facts[node, NEAREST]
 
 
