@@ -39,7 +39,13 @@ def graph_parser(command: str, usage: str, description: str) -> ArgumentParser:
 
 
 def input_files(arguments: Namespace) -> list[Path]:
-    return [path for path in (arguments.edges, arguments.nodes) if path is not None]
+    """The files named, and those of a crawl's folder."""
+    paths = [path.expanduser() for path in (arguments.edges, arguments.nodes) if path is not None]
+    if paths[0].is_dir():
+        from sampler.io.crawl_folder import RESULTS  # here, so that --help does not load pandas
+
+        paths += [paths[0] / name for name in RESULTS]
+    return paths
 
 
 def read_from(arguments: Namespace) -> "AttributedGraph":

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from sampler.graph.attributed import AttributedGraph
 
 PLOT_EXTENSIONS = (".png", ".pdf", ".svg")
+_PLOT_MARK = "Drawn by sampler sample"  # in a figure's metadata
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -51,7 +52,8 @@ def main(arguments: Sequence[str]) -> None:
 
         title = f"{options.edges.name}: {len(sample):,} of {graph.n_nodes:,} nodes by {method.name}"
         with atomic_path(plot) as unfinished:
-            sample_figure(graph, sample, title).savefig(unfinished, dpi=150)
+            figure = sample_figure(graph, sample, title)
+            figure.savefig(unfinished, dpi=150, metadata={"Creator": _PLOT_MARK})
         say(f"The figure is in {plot}")
 
 
@@ -82,6 +84,11 @@ def _plot_path(options: Namespace) -> Path | None:
         return None
     path = options.out.with_suffix(".png") if options.plot is True else options.plot
     check_output(path, input_files(options), "--plot")
+    if options.plot is True and path.exists() and _PLOT_MARK.encode() not in path.read_bytes():
+        raise ParameterError(
+            f"The figure would replace {path}, which this command did not draw. Name a file after "
+            "--plot: another, or this one to replace it."
+        )
     if path.suffix.lower() not in PLOT_EXTENSIONS:
         raise ParameterError(
             f"Cannot tell a format for figures from the name {path}. "

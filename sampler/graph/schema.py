@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from sampler.errors import ParameterError, unknown_name
 
@@ -12,6 +13,12 @@ def as_names(names: Names) -> tuple[str, ...]:
     if names is None:
         return ()
     return (names,) if isinstance(names, str) else tuple(names)
+
+
+def as_texts(values: Any) -> tuple[str, ...]:
+    """One value or several, of any type, as text."""
+    lone = values is not None and not isinstance(values, Iterable)
+    return tuple(map(str, as_names([values] if lone else values)))
 
 
 @dataclass(frozen=True, init=False)

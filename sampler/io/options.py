@@ -1,12 +1,12 @@
 """The overrides of `read_graph`. The commands and the Hydra keys are generated from them."""
 
 import codecs
-from collections.abc import Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any
 
 from sampler.errors import ParameterError, unknown_name
-from sampler.graph.schema import as_names
+from sampler.graph.cells.notation import DATE_ORDERS, DECIMAL_MARKS, Notation
+from sampler.graph.schema import as_texts
 
 KIND_OPTIONS = ("categorical", "numeric", "dates", "tags", "ignore")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
@@ -36,8 +36,8 @@ class ReadOptions:
     node_skip_rows: int | None = _option("Number of rows above the node table.", int)
     delimiter: str | None = _option("What separates cells: a character, tab or space.")
     node_delimiter: str | None = _option("The node table's delimiter, if it differs.")
-    decimal: str | None = _option("The decimal mark.", choices=(".", ","))
-    date_order: str | None = _option("Order in a date like 01/02/03.", str, ("dmy", "mdy", "ymd"))
+    decimal: str | None = _option("The decimal mark.", choices=DECIMAL_MARKS)
+    date_order: str | None = _option("Order in a date like 01/02/03.", str, DATE_ORDERS)
     tag_separator: str | None = _option("What separates the tags in a cell.")
     missing: tuple[str, ...] = _option("Further cell values that mean missing.", tuple)
     sheet: str | None = _option("The worksheet that holds the edges.")
@@ -56,6 +56,10 @@ class ReadOptions:
         except LookupError:
             raise unknown_name("encoding", self.encoding, ["utf-8", "utf-16", "cp1252"]) from None
 
+    @property
+    def notation(self) -> Notation:
+        return Notation(self.decimal, self.date_order, self.tag_separator, self.missing)
+
     @classmethod
     def from_keywords(cls, **keywords: Any) -> "ReadOptions":
         """Like the constructor, with a helpful error for a mistyped name."""
@@ -69,8 +73,7 @@ class ReadOptions:
 def _checked(name: str, value: Any, metadata: Any) -> Any:
     kind = metadata["type"]
     if kind is tuple:
-        lone = value is not None and not isinstance(value, Iterable)
-        return tuple(map(str, as_names([value] if lone else value)))
+        return as_texts(value)
     if value is None:
         return None
     if kind is bool and not isinstance(value, bool):

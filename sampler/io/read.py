@@ -9,6 +9,8 @@ import pandas as pd
 
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.cells.columns import type_columns
+from sampler.graph.cells.text import one_spelling, spell
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
 from sampler.graph.schema import Names, Schema
@@ -18,11 +20,9 @@ from sampler.io.crawl_folder import is_crawl_folder, saved_graph
 from sampler.io.inputs import Inputs, load_inputs
 from sampler.io.options import ReadOptions
 from sampler.io.tables import roles
-from sampler.io.tables.columns import named_kinds, type_columns
-from sampler.io.tables.ids import id_cells, same_type, spell
+from sampler.io.tables.ids import id_cells, same_type
 from sampler.io.tables.rows import by_id, joined, refuse_total
-from sampler.io.tables.spelling import one_spelling
-from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table
+from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
 
 def read_graph(
@@ -57,7 +57,7 @@ def read_graph(
     described = " and ".join(table.name for table in tables) or inputs.edges.name
     kinds = named_kinds(Table(described, pd.DataFrame(columns=list(columns))), given)
     frames = [
-        by_id(table.with_frame(type_columns(table, kinds, given)), own_ids)
+        by_id(table.with_frame(type_columns(table, kinds, given.notation)[0]), own_ids)
         for table, own_ids in zip(tables, ids, strict=True)
     ]
     attributes = (
@@ -109,7 +109,7 @@ def _identify(
         raise ParameterError("id_column names a column of the node table. Give that table too.")
     if not inputs.keeps_ids:
         every = same_type([*ids, *ends])
-        *ids, heads, tails = one_spelling(every) if every[0].dtype == "str" else every
+        *ids, heads, tails = one_spelling(every, {}) if every[0].dtype == "str" else every
         ends = [heads, tails]
     if nodes is not None:
         _require_shared(inputs.edges, ids[:-1] or ends, nodes, ids[-1])

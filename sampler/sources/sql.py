@@ -6,8 +6,9 @@ from typing import Any
 
 from sampler.checks import require_whole
 from sampler.errors import DataError, ParameterError, unknown_name
-from sampler.graph.schema import Names, Schema
-from sampler.io.tables import names
+from sampler.graph import header_names
+from sampler.graph.cells.notation import Notation
+from sampler.graph.schema import Names, Schema, as_names, as_texts
 from sampler.sources.base import Page, Row, Source
 from sampler.sources.sql_content import Content
 from sampler.sources.sql_database import Database, quoted
@@ -19,8 +20,8 @@ class SQLSource(Source):
 
     `edges` and `nodes` name tables or views; `nodes=None` is a graph without attributes. The id
     columns are found by their usual names unless given. The columns named by kind are the content;
-    with none named, kinds are inferred from the first rows. A search gives `page_size` nodes a
-    page, in id order, and at most `max_pages` pages.
+    with none named, kinds are inferred. Cells are read as `read_graph` reads them, with the same
+    options. A search gives `page_size` nodes a page, in id order, and at most `max_pages` pages.
     """
 
     def __init__(
@@ -35,7 +36,11 @@ class SQLSource(Source):
         categorical: Names = None,
         numeric: Names = None,
         tags: Names = None,
+        ignore: Names = None,
         tag_separator: str | None = None,
+        decimal: str | None = None,
+        date_order: str | None = None,
+        missing: Any = None,
         directed: bool = False,
         page_size: int = 20,
         max_pages: int = 5,
@@ -48,6 +53,7 @@ class SQLSource(Source):
         self.schema = Schema(categorical, numeric, tags)
         if nodes is None and self.schema.columns:
             raise ParameterError("Columns are named, so name the node table too.")
+        notation = Notation(decimal, date_order, tag_separator, as_texts(missing))
         self._content: Content | None = None
         self._found: dict[tuple[str, Hashable], list[Hashable]] = {}
         self._linked_to: set[Hashable] = set()
@@ -60,7 +66,8 @@ class SQLSource(Source):
             head, tail = self._ends
             self._ways = [(head, tail)] if directed else [(head, tail), (tail, head)]
             if ids:
-                self._use(Content(ids[0], self.schema if is_named else None, tag_separator))
+                named = self.schema if is_named else None
+                self._use(Content(ids[0], named, as_names(ignore), notation))
             _warn_of_scans([[column] for column in ids] + [list(way) for way in self._ways])
         except BaseException:
             self.close()
@@ -131,7 +138,7 @@ def _end_columns(
 ) -> list[IdColumn]:
     columns = database.columns(table)
     Schema(list({name for name in (source, target) if name is not None})).require(columns)
-    usual = names.end_columns(columns) or names.numbered_ends(columns)
+    usual = header_names.end_columns(columns) or header_names.numbered_ends(columns)
     likely = [columns[place] for place in usual] if usual else columns
     free = [name for name in likely if name not in (source, target)]
     if len(free) == [source, target].count(None):
@@ -147,7 +154,7 @@ def _end_columns(
 def _id_column(database: Database, table: str, name: str | None) -> IdColumn:
     columns = database.columns(table)
     if name is None:
-        place = names.id_column(columns)
+        place = header_names.id_column(columns)
         if place is None:
             raise DataError(
                 f"Which column of table {table!r} holds the ids? Give id_column, from: "

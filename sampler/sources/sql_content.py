@@ -3,46 +3,64 @@
 import heapq
 import re
 from collections.abc import Hashable, Iterator, Sequence
-from contextlib import suppress
-from decimal import Decimal
+from dataclasses import dataclass
 from itertools import islice
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError
-from sampler.graph.column_names import name_hint
+from sampler.graph.cells.columns import Format, says_nothing, type_columns
+from sampler.graph.cells.notation import Notation
+from sampler.graph.cells.origin import Cells
 from sampler.graph.features import as_tags
 from sampler.graph.ids import id_key
 from sampler.graph.infer import infer_schema
 from sampler.graph.schema import Schema
-from sampler.io.tables import numbers, tags
-from sampler.io.tables.ids import INTEGER, all_match, as_integers
 from sampler.sources.base import Row
-from sampler.sources.sql_database import VALUE, quoted
-from sampler.sources.sql_ids import HEAD_ROWS, IdColumn
+from sampler.sources.sql_database import VALUE, one_of, quoted
+from sampler.sources.sql_ids import IdColumn
 
+JUDGED_CELLS = 100_000  # the filled cells of a column that its kind is judged by
+MOST_PARSED = 200_000  # the texts of a column whose values are remembered
 SEARCH_ROWS = 1000  # read at a time
-_ISO_DATE = r"\d{4}-\d\d-\d\d(?:[T ]\d\d:\d\d.*)?"
+
+
+@dataclass(frozen=True)
+class _StoredCells(Cells):
+    """Rows have no number in a database, so an error names the column and the value alone."""
+
+    def error(self, row: Hashable, problem: str) -> DataError:
+        return DataError(f"{self.name}: {problem}")
 
 
 class Content:
-    def __init__(self, ids: IdColumn, named: Schema | None, separator: str | None) -> None:
+    def __init__(
+        self, ids: IdColumn, named: Schema | None, ignore: Sequence[str], notation: Notation
+    ) -> None:
         self.ids = ids
         columns = [name for name in ids.database.columns(ids.table) if name != ids.name]
+        Schema(ignore).require(columns)
         if named is not None:
             named.require(columns)
+            named = named.without(ignore)
             columns = list(named.columns)
-        rows = ids.database.rows(f"{ids.select(*columns)} LIMIT {HEAD_ROWS}")
-        head = {name: [_present(row[at]) for row in rows] for at, name in enumerate(columns, 1)}
-        if named is None:
-            typed = {name: _typed(name, cells, separator) for name, cells in head.items()}
-            named = infer_schema(pd.DataFrame(typed))
-        self.schema = named
-        texts = {name: _texts(head[name]) for name in named.tags}
-        self._separators = {name: separator or tags.separator_of(texts[name]) for name in texts}
-        self._text_tags = {name for name in texts if len(texts[name])}
+        kinds = {name: kind for kind, names in vars(named or Schema()).items() for name in names}
+        heads = {
+            name: self._head(name, notation.missing)
+            for name in columns
+            if name in kinds or not (name in ignore or self._is_binary(name))
+        }
+        typed, formats = type_columns(self._cells(heads), kinds, notation)
+        self.schema = named or infer_schema(typed)
+        self._formats: dict[str, Format] = {name: formats[name] for name in self.schema.columns}
+        # Parsing text costs milliseconds a call, however few the cells.
+        self._parsed = {
+            name: dict(zip(heads[name], _values(typed[name]), strict=False))
+            for name in self.schema.columns
+            if formats[name].is_text
+        }
+        self._stored: dict[str, dict[Hashable, list[Any]]] = {}
 
     def rows(self, nodes: Sequence[Hashable]) -> dict[Hashable, Row]:
         names, found = self.schema.columns, {}
@@ -83,55 +101,70 @@ class Content:
     def _narrowing(self, column: str, value: Hashable) -> tuple[str, list[Any]]:
         """A test that every holder passes. The cells themselves then decide."""
         if column in self.schema.categorical:
-            plain = value.item() if isinstance(value, np.generic) else value
-            return f"{quoted(column)} = {VALUE}", [plain]
-        if column in self._text_tags and isinstance(value, str):
+            forms = self._stored_forms(column).get(value, [])
+            return (one_of(column, len(forms)) if forms else "1 = 0"), forms
+        if self._formats[column].is_text and isinstance(value, str):
             # Letters and digits mean nothing to LIKE, and JSON writers leave them unescaped.
             word = max(re.findall("[A-Za-z0-9]+", value), key=len, default="")
             return f"{quoted(column)} LIKE {VALUE}", [f"%{word}%"]
         return f"{quoted(column)} IS NOT NULL", []
 
+    def _stored_forms(self, column: str) -> dict[Hashable, list[Any]]:
+        """The cells that stand for each category, such as `yes` and `Yes` for True."""
+        if column not in self._stored:
+            database = self.ids.database
+            exact = quoted(column) + " COLLATE BINARY" * database.is_sqlite
+            rows = database.rows(f"SELECT DISTINCT {exact} FROM {quoted(self.ids.table)}")
+            cells = [cell for (cell,) in rows]
+            forms: dict[Hashable, list[Any]] = {}
+            for cell, value in zip(cells, self._read(column, cells), strict=True):
+                forms.setdefault(value, []).append(cell)
+            self._stored[column] = forms
+        return self._stored[column]
+
     def _read(self, column: str, cells: list[Any]) -> list[Any]:
-        cells = [_present(cell) for cell in cells]
-        if column in self.schema.numeric:
-            return [_number(cell) for cell in cells]
-        if column in self.schema.tags and len(text := _texts(cells)):
-            for place, members in tags.parse_tags(text, self._separators[column]).items():
-                cells[place] = members
-        return cells
+        parsed, values = self._parsed.get(column, {}), list(cells)
+        unread: dict[type, dict[int, Any]] = {}  # by type, lest a word turn numbers into text
+        for place, cell in enumerate(cells):
+            if isinstance(cell, str | int | float) and cell in parsed:
+                values[place] = parsed[cell]
+            elif cell is not None and not self._formats[column].keeps(cell):
+                unread.setdefault(type(cell), {})[place] = cell
+        for alike in unread.values():
+            raw = pd.Series(alike, dtype=object, name=column)
+            read = self._formats[column].read(self._cells({}), raw)
+            typed = dict(zip(read.index, _values(read), strict=True))
+            for place, cell in alike.items():
+                values[place] = typed.get(place)
+                if column in self._parsed and isinstance(cell, str) and len(parsed) < MOST_PARSED:
+                    parsed[cell] = values[place]
+        return values
+
+    def _cells(self, columns: dict[str, pd.Series]) -> Cells:
+        return _StoredCells(f"Table {self.ids.table!r}", pd.DataFrame(columns))
+
+    def _head(self, column: str, missing: tuple[str, ...]) -> pd.Series:
+        """The first filled cells. Blanks and marks such as NA do not use up their number."""
+        cells = self._filled(column, JUDGED_CELLS)
+        if len(cells) == JUDGED_CELLS:
+            texts = {cell for cell in cells if isinstance(cell, str)}
+            if marks := [text for text in texts if says_nothing(text) or text.strip() in missing]:
+                marked = set(marks)
+                cells = [cell for cell in cells if isinstance(cell, str) and cell in marked]
+                cells += self._filled(column, JUDGED_CELLS, marks)
+        return pd.Series(cells, dtype=object)
+
+    def _is_binary(self, column: str) -> bool:
+        """Pictures and the like are not content."""
+        return any(isinstance(cell, bytes | memoryview) for cell in self._filled(column, 100))
+
+    def _filled(self, column: str, most: int, but: Sequence[str] = ()) -> list[Any]:
+        test = f"NOT {one_of(column, len(but))}" if but else f"{quoted(column)} IS NOT NULL"
+        # SQLite would take the cells from an index on the column, and so only the lowest.
+        table = quoted(self.ids.table) + " NOT INDEXED" * self.ids.database.is_sqlite
+        statement = f"SELECT {quoted(column)} FROM {table} WHERE {test} LIMIT {most}"
+        return [cell for (cell,) in self.ids.database.rows(statement, but)]
 
 
-def _present(cell: Any) -> Any:
-    return None if isinstance(cell, str) and not cell.strip() else cell
-
-
-def _texts(cells: list[Any]) -> pd.Series:
-    texts = {place: cell.strip() for place, cell in enumerate(cells) if isinstance(cell, str)}
-    return pd.Series(texts, dtype="str")
-
-
-def _number(cell: Any) -> Any:
-    """A number or a date. Other text is left for the check that names its node."""
-    if isinstance(cell, str | Decimal):
-        with suppress(ValueError):
-            is_date = re.fullmatch(_ISO_DATE, str(cell))
-            return pd.Timestamp(cell) if is_date else float(cell)
-    return cell
-
-
-def _typed(name: str, cells: list[Any], separator: str | None) -> pd.Series:
-    """The column as it would be if the database had types for tags, and used its types."""
-    column, text = pd.Series(cells, dtype=object), _texts(cells)
-    if any(isinstance(cell, bytes | memoryview) for cell in cells):
-        return column[:0]  # pictures and the like are not content
-    if text.empty or len(text) < column.count():
-        return column
-    if all_match(text, INTEGER):
-        return as_integers(text).astype(object)
-    if numbers.are_plain(text, None):
-        return numbers.as_floats(text)
-    if all_match(text, _ISO_DATE):
-        return pd.to_datetime(text, format="ISO8601", utc=True, errors="coerce")
-    if tags.looks_like_tags(text, name_hint(name), separator):
-        return tags.parse_tags(text, separator)
-    return column
+def _values(typed: pd.Series) -> list[Any]:
+    return typed.astype(object).where(typed.notna(), None).tolist()

@@ -9,11 +9,11 @@ from numbers import Integral
 from typing import Any
 
 from sampler.errors import DataError
+from sampler.graph.cells.text import INTEGER
 from sampler.graph.ids import id_key
-from sampler.io.tables.ids import INTEGER
 from sampler.sources.sql_database import VALUE, Database, one_of, quoted
 
-HEAD_ROWS = 5000  # the rows that types and kinds are judged by
+HEAD_ROWS = 5000  # the rows that the type of ids is judged by
 MOST_LISTED = 1_000_000  # ids that are cheap to hold
 BATCH = 400  # ids, each bound in up to two types; old SQLite takes 999 values
 

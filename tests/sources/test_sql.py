@@ -208,12 +208,12 @@ def test_wrong_names(options, message):
     [
         ([(1, None)], [(1, 0), (2, 0)], "no id in column 'target'"),
         ([(1, 2)], [(1, 0), (2, 0), ("2", 1)], "more than one row"),
-        ([(1, 2)], [(1, 0), (2, "tall")], "'tall' at node 2"),
+        ([(1, 2)], [(1, 0), (2, "tall")], "column 'x' holds 'tall'"),
     ],
 )
 def test_bad_rows(edges, nodes, message):
-    source = SQLSource(tables(edges, nodes, "id, x"), numeric="x")
     with pytest.raises(DataError, match=message):
+        source = SQLSource(tables(edges, nodes, "id, x"), numeric="x")
         make_sampler("si").sample(source, 2, start=1)
 
 

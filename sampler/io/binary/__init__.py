@@ -16,7 +16,7 @@ from sampler.graph.adjacency import BuildReport
 from sampler.graph.attributed import AttributedGraph, Targets
 from sampler.graph.features import Features
 from sampler.graph.schema import Schema
-from sampler.io.binary.blocks import map_blocks, write_blocks
+from sampler.io.binary.blocks import read_blocks, write_blocks
 from sampler.io.binary.cells import dump_cells, load_cells
 from sampler.io.binary.columns import Entry, get_array, get_column, get_index, put_array, put_column
 
@@ -27,11 +27,15 @@ def save_graph(graph: AttributedGraph, path: str | PathLike[str]) -> None:
     write_blocks(header, blocks, Path(path).expanduser())
 
 
-def load_graph(path: str | PathLike[str]) -> AttributedGraph:
-    """The graph that `graph.save(path)` wrote. Its arrays are mapped from the file, not copied."""
+def load_graph(path: str | PathLike[str], *, mapped: bool = False) -> AttributedGraph:
+    """The graph that `graph.save(path)` wrote.
+
+    With `mapped`, its arrays stay in the file, and processes share one copy. That file must not
+    be written to while the graph is in use, and Windows does not let it be replaced.
+    """
     file = Path(path).expanduser()
     try:
-        graph = _put_together(*map_blocks(file))
+        graph = _put_together(*read_blocks(file, mapped))
         _check_bounds(graph)
     except DataError:
         raise

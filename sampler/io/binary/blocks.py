@@ -1,4 +1,4 @@
-"""A file of a JSON header and aligned blocks of bytes, which is mapped rather than read.
+"""A file of a JSON header and aligned blocks of bytes, which can be mapped.
 
 It holds `MAGIC`, the format's version, the header's length, a CRC-32 of all that follows, the
 header, and the blocks.
@@ -42,12 +42,14 @@ def write_blocks(header: Any, blocks: Sequence[Any], path: Path) -> None:
         file.write(PREFIX.pack(MAGIC, FORMAT_VERSION, len(text), checksum))
 
 
-def map_blocks(path: Path) -> tuple[Any, list[np.ndarray]]:
+def read_blocks(path: Path, mapped: bool) -> tuple[Any, list[np.ndarray]]:
     """The header, and each block as an array of bytes."""
     if path.stat().st_size < PREFIX.size or not has_magic(path):
         raise DataError(f"{path} was not written by graph.save. Read it with read_graph.")
     # Copy-on-write pages are shared like read-only ones, which numba would compile anew for.
-    data = np.asarray(np.memmap(path, np.uint8, mode="c"))
+    data = (
+        np.asarray(np.memmap(path, np.uint8, mode="c")) if mapped else np.fromfile(path, np.uint8)
+    )
     _, version, length, checksum = PREFIX.unpack_from(data.data)
     if version != FORMAT_VERSION:
         raise DataError(

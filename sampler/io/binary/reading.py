@@ -6,11 +6,11 @@ from typing import Any
 
 from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.cells.columns import type_columns
 from sampler.graph.schema import Schema
 from sampler.io.binary import load_graph
 from sampler.io.options import KIND_OPTIONS, ReadOptions
-from sampler.io.tables.columns import named_kinds
-from sampler.io.tables.table import Table
+from sampler.io.tables.table import Table, named_kinds
 
 
 def read_saved(path: Path, nodes: Any, options: ReadOptions) -> AttributedGraph:
@@ -29,10 +29,22 @@ def read_saved(path: Path, nodes: Any, options: ReadOptions) -> AttributedGraph:
     def named(*wanted: str) -> tuple[str, ...]:
         return tuple(name for name, kind in kinds.items() if kind in wanted)
 
-    return graph.with_columns(
-        Schema(
-            kept.categorical + named("categorical"),
-            kept.numeric + named("numeric", "dates"),
-            kept.tags + named("tags"),
-        )
+    schema = Schema(
+        kept.categorical + named("categorical"),
+        kept.numeric + named("numeric", "dates"),
+        kept.tags + named("tags"),
+    )
+    unparsed = list(named("numeric", "dates", "tags"))
+    if not unparsed:
+        return graph.with_columns(schema)
+    table = graph.attributes.copy(deep=False)
+    cells = Table(str(path), table[unparsed], "node")
+    table[unparsed] = type_columns(cells, kinds, options.notation)[0]
+    return AttributedGraph(
+        graph.indptr,
+        graph.indices,
+        table,
+        schema,
+        targets=graph.targets,
+        report=graph.report,
     )

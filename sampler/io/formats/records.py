@@ -8,7 +8,8 @@ import pandas as pd
 from sampler.errors import DataError
 from sampler.graph.ids import as_index
 from sampler.graph.tables import from_records
-from sampler.io.limits import MAX_NESTING
+from sampler.io.limits import MAX_GRAPH_FILE_BYTES, MAX_NESTING
+from sampler.io.tables.limits import check_shape
 
 Cells = dict[str, Any]
 
@@ -28,12 +29,20 @@ class Records:
         self._rows: dict[str, Cells] = {}
         self._places: dict[str, str] = {}
         self._ends: list[Hashable] = []
+        self._size = 0
 
     def add_node(self, node: Any, cells: Cells, place: str) -> None:
         """Add a node whose missing cells are None. An identical repeat is merged."""
         node = _checked(node, "a node", "id", place)
         key = str(node)
         row = {name: cell for name, cell in cells.items() if cell is not None}
+        # The file holds a default only once, however many nodes take it.
+        self._size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.values())
+        if self._size > MAX_GRAPH_FILE_BYTES:
+            raise DataError(
+                f"At {place}, the nodes' values pass the limit of {MAX_GRAPH_FILE_BYTES:,} bytes. "
+                "Remove long values and defaults."
+            )
         first = self._rows.setdefault(key, row)
         self._ids.setdefault(key, node)
         self._places.setdefault(key, place)
@@ -66,6 +75,9 @@ class Records:
         if not self._rows and not self._ends:
             raise DataError("The file holds no nodes and no edges. Export the graph again.")
         ends = as_index(self._ids.get(str(end), end) for end in self._ends)
+        check_shape(
+            "Its nodes", len(self._rows), len(set(self.columns).union(*self._rows.values()))
+        )
         nodes = from_records(list(self._rows.values()), as_index(self._ids.values()))
         columns = list(dict.fromkeys([*self.columns, *nodes.columns]))
         edges = pd.DataFrame({"source": ends[::2], "target": ends[1::2]})

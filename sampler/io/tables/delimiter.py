@@ -5,7 +5,7 @@ import re
 from collections import Counter
 from contextlib import suppress
 
-from sampler.io.tables.names import end_columns, id_column
+from sampler.graph.header_names import end_columns, id_column
 
 _CANDIDATES = "\t;,| "  # a tie goes to the earlier, which is less likely to be part of a value
 # networkx appends each edge's data as a dict.

@@ -6,13 +6,12 @@ import re
 from pathlib import Path
 
 import pandas as pd
-import pyarrow as pa
-import pyarrow.parquet as pq
 
 from sampler.errors import DataError
 from sampler.io.file_errors import reading
 from sampler.io.formats import GRAPH_SUFFIXES
-from sampler.io.tables.limits import check_shape, check_size, size_limit
+from sampler.io.tables.limits import check_size, size_limit
+from sampler.io.tables.parquet import read_parquet
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Layout, Table
 from sampler.io.tables.text import read_text
 from sampler.io.tables.workbook import read_workbook
@@ -66,7 +65,7 @@ def read_table(path: Path, layout: Layout) -> Table:
     if not data:
         raise DataError(f"{path}: The file is empty. Export the table again.")
     if format == "parquet":
-        return frame_table(_read_parquet(path, data), str(path), layout)
+        return frame_table(read_parquet(str(path), data), str(path), layout)
     if format == "xlsx":
         return read_workbook(str(path), data, layout)
     for signature, what in _SIGNATURES.items():
@@ -105,17 +104,3 @@ def read_bytes(path: Path) -> bytes:
                 unpacked.write(chunk)
         check_size(path, unpacked.tell(), packed)
         return unpacked.getvalue()
-
-
-def _read_parquet(path: Path, data: bytes) -> pd.DataFrame:
-    try:
-        file = pq.ParquetFile(pa.BufferReader(data))
-        meta = file.metadata
-        check_shape(path, meta.num_rows, meta.num_columns)
-        unpacked = sum(meta.row_group(i).total_byte_size for i in range(meta.num_row_groups))
-        check_size(path, unpacked, len(data))
-        return file.read().to_pandas(integer_object_nulls=True)
-    except (pa.ArrowException, OSError) as error:
-        raise DataError(
-            f"{path}: The file is cut off or not Parquet ({error}). Export or copy it again."
-        ) from None

@@ -1,16 +1,13 @@
 """Make one id of 7, "7" and 7.0, without changing any other."""
 
-from numbers import Integral
 from typing import Any
 
 import numpy as np
 import pandas as pd
-import pyarrow as pa
-import pyarrow.compute as pc
 
-from sampler.io.tables.table import Table, as_text
+from sampler.graph.cells.text import INTEGER, all_match, as_integers, as_text, spell
+from sampler.io.tables.table import Table
 
-INTEGER = r"0|-?[1-9][0-9]{0,99}"
 _PLACEHOLDERS = ("-", "?", "\\N", "#N/A")
 _ROUNDED = r"[0-9](?:[.,][0-9]+)?[eE]\+(?:1[1-9]|[2-9][0-9])"  # how spreadsheets shorten long ids
 
@@ -57,24 +54,6 @@ def spelled(cells: pd.Series) -> pd.Series:
     return as_integers(text) if all_match(text, INTEGER) else text
 
 
-def spell(cell: Any, exact: int = 2**53) -> str | None:
-    if isinstance(cell, float | np.floating):
-        if abs(float(cell)) >= exact:
-            return f"{cell:.16e}"
-        return None if np.isnan(cell) else str(int(cell) if cell == int(cell) else cell)
-    if isinstance(cell, Integral | str):
-        return str(cell)
-    return None if cell is None or cell is pd.NA or cell is pd.NaT else str(cell)
-
-
-def as_integers(text: pd.Series) -> pd.Series:
-    try:
-        numbers = pa.array(text).cast(pa.int64()).to_numpy()
-    except pa.ArrowInvalid:  # beyond 64 bits
-        numbers = np.array([int(cell) for cell in text], dtype=object)
-    return pd.Series(numbers, text.index, numbers.dtype, text.name)
-
-
 def same_type(columns: list[pd.Series]) -> list[pd.Series]:
     """Id columns in one type, so that equal ids match."""
     types = {column.dtype for column in columns if len(column)}
@@ -83,12 +62,3 @@ def same_type(columns: list[pd.Series]) -> list[pd.Series]:
     textual = any(dtype == "str" for dtype in types)
     mixed = any(pd.api.types.infer_dtype(c) not in ("integer", "string", "empty") for c in columns)
     return [column.astype("str" if textual and not mixed else object) for column in columns]
-
-
-def all_match(text: pd.Series, pattern: str) -> bool:
-    pattern = f"^(?:{pattern})$"
-    cells = pa.array(text)
-    parts = (cells[:100], cells)  # most columns fail at once
-    return all(
-        pc.all(pc.match_substring_regex(part, pattern), min_count=0).as_py() for part in parts
-    )

@@ -19,7 +19,7 @@ def check_size(name: object, unpacked: int, packed: int) -> None:
     if unpacked > size_limit(packed):
         raise DataError(
             f"{name}: The content exceeds the limit of {size_limit(packed):,} bytes for a file "
-            f"of {packed:,} bytes. Save it uncompressed, or with fewer rows or columns."
+            f"of {packed:,} bytes. Save it as plain CSV, or with fewer rows or columns."
         )
 
 

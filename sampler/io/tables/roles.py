@@ -5,11 +5,11 @@ from typing import Any
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError
+from sampler.graph import header_names
 from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds
 from sampler.io.options import ReadOptions
-from sampler.io.tables import names
 from sampler.io.tables.ids import same_type, spelled
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table
 
@@ -26,14 +26,17 @@ def end_columns(edges: Table, options: ReadOptions) -> list[Any]:
             f"{edges.name}: This is an adjacency matrix, an unsupported format for a table. "
             "Give one row for each edge, or a scipy sparse matrix."
         )
-    named = [columns[n] for n in names.end_columns(columns) or names.numbered_ends(columns) or ()]
+    named = [
+        columns[n]
+        for n in header_names.end_columns(columns) or header_names.numbered_ends(columns) or ()
+    ]
     given = [
         None if name is None else edges.column(name, by_number=True)
         for name in (options.source_column, options.target_column)
     ]
     if given[0] is not None and given[0] == given[1]:
         raise ParameterError(f"Both ends are in column {given[0]!r}. Name two different columns.")
-    ranked = dict.fromkeys([*named, *sorted(columns, key=names.is_edge_attribute)])
+    ranked = dict.fromkeys([*named, *sorted(columns, key=header_names.is_edge_attribute)])
     guesses = (column for column in ranked if column not in given)
     return [next(guesses) if column is None else column for column in given]
 
@@ -50,7 +53,7 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
         return nodes.with_frame(own).column(options.id_column, by_number=True)
     if columns[0] == ID_INDEX:
         return ID_INDEX
-    if (place := names.id_column(columns)) is not None:
+    if (place := header_names.id_column(columns)) is not None:
         return columns[place]
 
     wanted = pd.concat(same_type([end.iloc[:: len(end) // 10_000 + 1] for end in ends]))

@@ -1,15 +1,14 @@
 """A table on its way in, which remembers where each row came from."""
 
-from collections.abc import Hashable
 from dataclasses import dataclass, replace
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
-from sampler.errors import DataError, ParameterError, unknown_name
+from sampler.errors import ParameterError, unknown_name
+from sampler.graph.cells.origin import Cells
 from sampler.graph.column_names import words
-from sampler.io.options import ReadOptions
+from sampler.io.options import KIND_OPTIONS, ReadOptions
 
 HEAD_ROWS = 200  # the rows that the layout of a file is judged by
 ID_INDEX = "(id index)"  # the index of a DataFrame or a graph, as a column
@@ -43,27 +42,12 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Table:
-    """`frame` is indexed by `unit`: the row's number in the file, or the node of a graph file."""
-
-    name: str
-    frame: pd.DataFrame
-    unit: str = "row"
+class Table(Cells):
     is_grid: bool = False  # the header, if there is one, is still the first row
     titled: bool = False  # the row right above the table was taken for a title
-    point_is_decimal: bool = True  # False where 1.234 may well be a whole number
 
     def with_frame(self, frame: pd.DataFrame, **changes: Any) -> "Table":
         return replace(self, frame=frame, **changes)
-
-    def error(self, row: Hashable, problem: str) -> DataError:
-        label = row.item() if isinstance(row, np.generic) else row
-        return DataError(f"{self.name}, {self.unit} {label!r}: {problem}")
-
-    def cell_error(self, cells: pd.Series, problem: str) -> DataError:
-        """The error for the first of these cells."""
-        value = str(cells.iloc[0])
-        return self.error(cells.index[0], f"column {cells.name!r} holds {value[:80]!r}, {problem}")
 
     def column(self, name: str, by_number: bool = False) -> Any:
         """The column that the user means, whatever its letter case and spacing."""
@@ -78,13 +62,16 @@ class Table:
         raise ParameterError(f"{self.name}: {unknown_name('column', name, columns)}")
 
 
-def as_text(cells: pd.Series) -> pd.Series:
-    """Cells as trimmed text, in which a blank is missing."""
-    text = cells.astype("str").str.strip()
-    blank = text == ""
-    return text.mask(blank) if blank.any() else text
-
-
 def head_rows(frame: pd.DataFrame) -> list[list[str]]:
     rows = frame.head(HEAD_ROWS).to_numpy(object, na_value="")
     return [[str(cell).strip() for cell in row] for row in rows]
+
+
+def named_kinds(table: Table, options: ReadOptions) -> dict[Any, str]:
+    """The kind option under which the user names each column."""
+    kinds: dict[Any, str] = {}
+    for kind in KIND_OPTIONS:
+        for name in getattr(options, kind):
+            if kinds.setdefault(table.column(name), kind) != kind:
+                raise ParameterError(f"Column {name!r} is named twice. Give it one kind.")
+    return kinds

@@ -2,16 +2,20 @@
 
 import io
 import re
+from collections.abc import Iterable
 from itertools import islice
 
+import numpy as np
 import pandas as pd
 import pyarrow as pa
+import pyarrow.compute as pc
 from pyarrow import csv
 
 from sampler.errors import DataError
+from sampler.graph.header_names import count_title_rows, is_header
+from sampler.io.spreadsheet import without_guards
 from sampler.io.tables.delimiter import find_delimiter, split_rows, tidy, usual_width
 from sampler.io.tables.limits import MAX_ROW_BYTES, check_shape
-from sampler.io.tables.names import count_title_rows, is_header
 from sampler.io.tables.table import HEAD_ROWS, Layout, Table
 
 _COMMENT = r"[#%]+(?:\s|$)"  # the space tells a comment from the id `#python`
@@ -55,7 +59,7 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     names = _commented_header(preamble, delimiter)
     if len(names) == width and is_header(names, for_nodes) and not is_header(rows[0], for_nodes):
         frame = pd.concat([pd.DataFrame([names], index=[skipped], dtype="str"), frame])
-    return table.with_frame(frame)
+    return table.with_frame(without_guards(frame) if "'" in text else frame)
 
 
 def _decode(name: str, data: bytes, encoding: str | None) -> str:
@@ -99,6 +103,10 @@ def _parse(table: Table, text: str, delimiter: str, width: int, skipped: int) ->
         return "skip"
 
     names = [str(place) for place in range(width)]
+    too_long = DataError(
+        f"{table.name}: A row exceeds the limit of {MAX_ROW_BYTES:,} bytes. "
+        "Shorten its cells, or look for a quote that is never closed."
+    )
     try:
         cells = csv.read_csv(
             pa.BufferReader(text.encode() + b"\n\n"),  # only an open quote swallows this empty row
@@ -112,10 +120,9 @@ def _parse(table: Table, text: str, delimiter: str, width: int, skipped: int) ->
             csv.ConvertOptions(column_types=dict.fromkeys(names, pa.large_string())),
         )
     except pa.ArrowInvalid:
-        raise DataError(
-            f"{table.name}: A row exceeds the limit of {MAX_ROW_BYTES:,} bytes. "
-            "Look for a quote that is never closed."
-        ) from None
+        raise too_long from None
+    if _longest_row(cells, uneven.values()) > MAX_ROW_BYTES:  # Arrow lets one span two blocks
+        raise too_long
     last = skipped + len(cells) + len(uneven)
     numbers = pd.RangeIndex(skipped + 1, last + 1)
     frame = cells.to_pandas().set_axis(range(width), axis=1)
@@ -123,10 +130,19 @@ def _parse(table: Table, text: str, delimiter: str, width: int, skipped: int) ->
     if last in uneven or any(frame.iloc[-1]):
         raise table.error(last, "a quote is never closed. Close it, or copy a cut-off file again.")
     if ("#" in text or "%" in text) and re.search(f"\n{_COMMENT}", text):
-        frame = frame[~frame[0].str.match(_COMMENT)]
+        comments = frame[0].str.match(_COMMENT)
+        if delimiter not in " \t":  # `#,b` starts with an id
+            comments &= frame[0].str.contains(r"\s") | frame.iloc[:, 1:].eq("").all(axis=1)
+        frame = frame[~comments]
     cut_off = None if text.endswith("\n") else last - 1
     mended = _mend(table, uneven, delimiter, width, cut_off)
     return pd.concat([frame, mended]).sort_index() if len(mended) else frame
+
+
+def _longest_row(cells: pa.Table, others: Iterable[str]) -> int:
+    """In bytes, without quotes."""
+    sizes = sum(pc.binary_length(column).to_numpy() + 1 for column in cells.columns) - 1
+    return max([int(np.max(sizes, initial=0)), *(len(row.encode()) for row in others)])
 
 
 def _mend(

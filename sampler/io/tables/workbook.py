@@ -12,8 +12,9 @@ from zipfile import BadZipFile, ZipFile
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError, SamplerError, unknown_name
+from sampler.graph.header_names import count_title_rows, is_header, plain
+from sampler.io.spreadsheet import without_guards
 from sampler.io.tables.limits import MAX_SHEET_CELLS, check_shape, check_size
-from sampler.io.tables.names import count_title_rows, is_header, plain
 from sampler.io.tables.table import HEAD_ROWS, Layout, Table, head_rows
 
 _EDGE_SHEETS = ("edges", "edge", "edgelist", "links", "ties")
@@ -29,11 +30,13 @@ def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
     with _opened(name, data) as book:
         sheet = _choose_sheet(name, book, layout)
         name = f"{name}, sheet {sheet.title!r}"
-        rows, width = {}, 1
+        rows, width, size = {}, 1, 0
         for number, row in enumerate(sheet.iter_rows(), 1):
             width = max(width, len(row))
             check_shape(name, number, width, MAX_SHEET_CELLS)
             cells = [_shown(cell) for cell in row]
+            size += sum(len(cell.encode()) for cell in cells if isinstance(cell, str))
+            check_size(name, size, len(data))  # the file holds a repeated text only once
             if number > (layout.skip_rows or 0) and any(cell is not None for cell in cells):
                 rows[number] = cells
     if not rows:
@@ -44,7 +47,7 @@ def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
     guessed = layout.skip_rows is None
     title = count_title_rows(head_rows(frame.reindex(top)), layout.for_nodes) if guessed else 0
     titled = title > 0 and top[title - 1] in rows
-    return Table(name, frame.loc[top[title] :], is_grid=True, titled=titled)
+    return Table(name, without_guards(frame.loc[top[title] :]), is_grid=True, titled=titled)
 
 
 @contextmanager

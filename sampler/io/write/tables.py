@@ -27,7 +27,8 @@ def write_parquet(sample: Sample, path: Path) -> None:
         if column.dtype == object:
             table[name] = _storable(column)
     with atomic_path(path) as unfinished:
-        parquet.write_table(pa.Table.from_pandas(table, preserve_index=False), unfinished)
+        arrow = pa.Table.from_pandas(table, preserve_index=False)
+        parquet.write_table(arrow, unfinished, write_page_checksum=True)
 
 
 def _table(sample: Sample) -> pd.DataFrame:

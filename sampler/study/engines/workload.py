@@ -19,7 +19,7 @@ from threadpoolctl import ThreadpoolController
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.io.binary import load_graph
-from sampler.io.binary.blocks import map_blocks, write_blocks
+from sampler.io.binary.blocks import read_blocks, write_blocks
 from sampler.study.trial import Series, as_table, run_trial, warm_up
 from sampler.tasks.base import Scorer
 
@@ -97,8 +97,8 @@ class Workload:
 
     @classmethod
     def open(cls, files: Files) -> "Workload":
-        graph = load_graph(files[0])
-        _, (pickled, *buffers) = map_blocks(files[1])
+        graph = load_graph(files[0], mapped=True)
+        _, (pickled, *buffers) = read_blocks(files[1], mapped=True)
         unpickler = _Unpickler(io.BytesIO(pickled.data), buffers=buffers)
         unpickler.parts = _parts(graph)
         return cls(graph, *unpickler.load())

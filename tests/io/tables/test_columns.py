@@ -99,3 +99,12 @@ def test_named_kinds_override_and_the_rest_are_inferred(read):
 def test_bad_options(read_column, options, message):
     with pytest.raises(ParameterError, match=message):
         read_column([1, 2, 3], "age", **options)
+
+
+@pytest.mark.parametrize(("name", "ahead"), [("expires", 20), ("birth_date", 0)])
+@pytest.mark.parametrize("form", ["31/12/{:02}", "31 Dec {:02}"])
+def test_a_year_in_two_digits_is_not_far_ahead(read_column, name, ahead, form):
+    last = pd.Timestamp.now().year + ahead
+    years = [last, last - 99, last - 50]
+    graph = read_column([*(form.format(year % 100) for year in years), "2150-01-01"], name)
+    assert [day.year for day in cells(graph, name)] == [*years, 2150]

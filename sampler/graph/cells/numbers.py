@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from sampler.io.tables.ids import all_match, as_integers
-from sampler.io.tables.table import Table
+from sampler.graph.cells.origin import Cells
+from sampler.graph.cells.text import all_match, as_integers
 
 # Missing among numbers, dates and booleans. Among text they are values: NA is Namibia.
 MISSING_WORDS = frozenset(
@@ -44,7 +44,7 @@ def proven_decimal(text: pd.Series) -> str | None:
 
 
 def parse_numbers(
-    table: Table, text: pd.Series, decimal: str | None, elsewhere: set[str]
+    table: Cells, text: pd.Series, decimal: str | None, elsewhere: set[str]
 ) -> pd.Series:
     """Cells that all look like numbers. `elsewhere` has the marks that other columns prove."""
     bare = bare_numbers(text)
@@ -74,7 +74,7 @@ def are_plain(text: pd.Series, decimal: str | None) -> bool:
     )
 
 
-def _likely_decimal(table: Table, bare: pd.Series, elsewhere: set[str]) -> str:
+def _likely_decimal(table: Cells, bare: pd.Series, elsewhere: set[str]) -> str:
     marked = bare[bare.str.contains("[.,]")]
     if marked.empty or not fits(marked, ".").all():
         return max(".,", key=lambda mark: fits(marked, mark).sum())

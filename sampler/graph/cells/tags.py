@@ -32,9 +32,8 @@ def looks_like_tags(text: pd.Series, hint: str | None, separator: str | None) ->
     return several.mean() >= 0.1 and tags.isin(roaming).mean() >= 0.25
 
 
-def parse_tags(text: pd.Series, separator: str | None) -> pd.Series:
+def parse_tags(text: pd.Series, separator: str) -> pd.Series:
     listed = text.str.fullmatch(_LIST)
-    separator = separator or separator_of(text[~listed])
     cells = _split(text, separator)
     lists = [
         _literal(cell) if is_list else None for cell, is_list in zip(text, listed, strict=True)
@@ -47,6 +46,7 @@ def parse_tags(text: pd.Series, separator: str | None) -> pd.Series:
 
 def separator_of(text: pd.Series) -> str:
     """A comma only where there is no other, since a tag may hold one."""
+    text = text[~text.str.fullmatch(_LIST)]
     return next((mark for mark in _SEPARATORS if text.str.contains(mark, regex=False).any()), "|")
 
 

@@ -2,7 +2,8 @@
 
 import pandas as pd
 
-from sampler.io.tables.table import Table
+from sampler.graph.cells.origin import Cells
+from sampler.graph.column_names import words
 
 _TIME = (
     r"(?:(?:T|,? +)[0-9]{1,2}:[0-9]{2}(?::[0-9]{2}(?:[.,][0-9]+)?)?(?: ?[AaPp][Mm])?"
@@ -24,6 +25,8 @@ _UNORDERED = (
     r"|[0-9]{2}\.[0-9]{2}\.[0-9]{2})"
 )
 _PARTS = r"^([0-9]+)[-/.] ?([0-9]+)[-/.] ?([0-9]+)(.*)$"
+_YEARS_AHEAD = 20
+_BIRTH = frozenset({"birth", "birthday", "birthdate", "born", "dob"})
 
 
 def looks_like_date(text: pd.Series) -> pd.Series:
@@ -36,7 +39,7 @@ def proven_order(text: pd.Series) -> str | None:
     return orders[0] if len(orders) == 1 else None
 
 
-def parse_dates(table: Table, text: pd.Series, order: str | None, elsewhere: set[str]) -> pd.Series:
+def parse_dates(table: Cells, text: pd.Series, order: str | None, elsewhere: set[str]) -> pd.Series:
     """Dates without a zone, those that had one in UTC. `elsewhere` has other columns' orders."""
     unordered = _unordered(text)
     iso = text.copy()
@@ -49,14 +52,24 @@ def parse_dates(table: Table, text: pd.Series, order: str | None, elsewhere: set
             "which is not a date. Correct or empty the cell, set date_order, or name the column "
             "under categorical or ignore.",
         )
-    return dates
+    return _in_likely_century(dates, text)
+
+
+def _in_likely_century(dates: pd.Series, text: pd.Series) -> pd.Series:
+    """A year in two digits is not far ahead, and that of a birth is not ahead at all."""
+    ahead = 0 if _BIRTH.intersection(words(text.name)) else _YEARS_AHEAD
+    late = dates.dt.year > pd.Timestamp.now().year + ahead
+    if not late.any():
+        return dates
+    short = ~text.str.replace(f"{_TIME}$", "", regex=True).str.contains("[0-9]{4}")
+    return dates.mask(late & short, dates - pd.DateOffset(years=100))
 
 
 def _unordered(text: pd.Series) -> pd.Series:
     return text[text.str.fullmatch(_UNORDERED + _TIME)]
 
 
-def _order(table: Table, text: pd.Series, elsewhere: set[str]) -> str:
+def _order(table: Cells, text: pd.Series, elsewhere: set[str]) -> str:
     orders = _possible_orders(text)
     if not orders:  # the likelier order finds the cell at fault
         return max(("dmy", "mdy"), key=lambda order: _to_dates(_reordered(text, order)).count())
@@ -87,8 +100,7 @@ def _reordered(text: pd.Series, order: str) -> pd.Series:
         text.str.replace(_PARTS, rf"\{(order + 't').index(part) + 1}", regex=True)
         for part in "ymdt"
     )
-    century = year.lt("69").map({True: "20", False: "19"}).astype("str")  # as POSIX has it
-    year = year.where(year.str.len() > 2, century + year.str.zfill(2))
+    year = year.where(year.str.len() > 2, "20" + year.str.zfill(2))
     return (year + "-" + month.str.zfill(2) + "-" + day.str.zfill(2) + time).where(
         month.astype(int) <= 12  # pandas would swap day and month
     )

@@ -1,0 +1,1 @@
+"""From the cells of a file or a database to numbers, dates, booleans and tags."""
