@@ -32,11 +32,14 @@ noise:
   corrupt: 0
 trials: 30
 seed: 0
+# Trials of your own samplers and tasks are reused only under a name that you give their code.
+code_version: null
 workers: null # short for engine.workers
 data_dir: null
 output_dir: outputs/${now:%Y-%m-%d}/${now:%H-%M-%S}
 
 hydra:
+  output_subdir: null # it would replace the .hydra folder of another application
   run:
     dir: ${output_dir}
   sweep:

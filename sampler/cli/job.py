@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
@@ -13,16 +14,17 @@ from sampler.cli.progress import print_plan, study_progress
 from sampler.cli.terminal import counted, say
 from sampler.errors import SamplerError, TrialsFailed
 from sampler.study.config import agenda_from_config, engine_from_config
-from sampler.study.folder import keep_earlier, mark_finished, mark_unfinished
+from sampler.study.folder import mark_finished, mark_unfinished
 from sampler.study.outputs import check_folder, write_study
 from sampler.study.runner import run_study
 from sampler.study.store import hold
 
 
-def run_job(config: DictConfig, arguments: Sequence[str]) -> None:
+def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> None:
     hydra = HydraConfig.get()
     folder = Path(hydra.runtime.output_dir)
     engine, agenda = engine_from_config(config), agenda_from_config(config, hydra)
+    agenda = replace(agenda, started=started)
     agenda.require_work()
     check_folder(folder, agenda.inputs)  # now, rather than after the trials
     command = _resuming(arguments, str(config.output_dir))
@@ -33,19 +35,18 @@ def run_job(config: DictConfig, arguments: Sequence[str]) -> None:
             with study_progress(agenda) as progress:
                 results = run_study(agenda, engine, store, progress)
             if len(results.table):
-                if earlier := keep_earlier(folder, results):
+                if earlier := write_study(results, results.config, folder):
                     say(f"The results of the earlier study in this folder are kept in {earlier}")
-                write_study(results, results.config, folder)
                 mark_finished(folder)
                 print_results(results, folder)
         except (KeyboardInterrupt, SamplerError, OSError) as stop:
-            stop.add_note(f"Finished trials are stored. This resumes the study:\n  {command}")
+            stop.add_note(f"This resumes the study:\n  {command}")
             raise
     if hydra.mode == RunMode.MULTIRUN:
         say(f"This merges the jobs: {shlex.join(['sampler', 'report', hydra.sweep.dir])}")
     if results.failures:
         failed = counted(len(results.failures), "trial")
-        raise TrialsFailed(f"{failed} failed. This runs only what is missing:\n  {command}")
+        raise TrialsFailed(f"{failed} failed. This tries again:\n  {command}")
 
 
 def _resuming(arguments: Sequence[str], output_dir: str) -> str:

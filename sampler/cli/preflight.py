@@ -34,7 +34,7 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
     try:
         from sampler.study.config import agenda_from_config, engine_from_config
         from sampler.study.graphs import forget_graphs
-        from sampler.study.outputs import check_folder
+        from sampler.study.outputs import check_folder, check_sweep_folder
         from sampler.study.store import require_free
 
         forget_graphs()  # those of an earlier command in this process
@@ -56,6 +56,8 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
                     agenda.require_work()
                 inputs += agenda.inputs
                 folders.append(Path(str(job.output_dir), str(number) if sweep else ""))
+        if sweep:
+            check_sweep_folder(Path(str(config.hydra.sweep.dir)))
         for folder in folders:  # no job may replace the input of another
             check_folder(folder, inputs)
             require_free(folder)

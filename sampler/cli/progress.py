@@ -47,6 +47,12 @@ class _Display(Observer):
         if stored:
             self._print(f"Reusing {stored:,} of {counted(total, 'trial')}.")
 
+    def unstored(self, samplers: list[str]) -> None:
+        self._print(
+            f"The trials of {', '.join(samplers)} run your own code, so every command runs them "
+            "anew. To resume them, add code_version=NAME, and change NAME with your code."
+        )
+
     def step(self, description: str) -> None:
         self.bar.update(self.task, description=description)
         if self.bar.disable and self._is_new(description):

@@ -20,15 +20,17 @@ def main(arguments: Sequence[str]) -> None:
 
     # Imported here, so that --help does not wait for them.
     from sampler.cli.console import print_results
+    from sampler.cli.terminal import say
     from sampler.study.folder import stored_results
-    from sampler.study.outputs import RESULTS, check_folder, write_report
+    from sampler.study.outputs import check_folder, save_results, write_report
     from sampler.study.store import hold, require_free
+    from sampler.study.written import REPORT_FILES
 
     require_free(folder)
     results = stored_results(folder)
-    check_folder(folder, ())
+    check_folder(folder, (), REPORT_FILES)
     with hold(folder):
-        if results.jobs:
-            results.save(folder / RESULTS)
+        if results.jobs and (earlier := save_results(results, folder)):
+            say(f"The results of the earlier merge are kept in {earlier}")
         write_report(results, folder)
     print_results(results, folder)

@@ -3,6 +3,7 @@
 import os
 import re
 import sys
+import time
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -28,11 +29,13 @@ def main(arguments: Sequence[str]) -> None:
     if "--resolve" in arguments and not any(a.startswith(("--cfg", "-c")) for a in arguments):
         raise ParameterError("--resolve shows the config, so it needs --cfg job as well.")
 
+    started = time.time_ns()
+
     @hydra.main(os.fspath(config_dir()), "config", version_base="1.3")
     def app(config: DictConfig) -> None:
         from sampler.cli.job import run_job  # here, so that --help and --cfg do not wait for it
 
-        run_job(config, arguments)
+        run_job(config, arguments, started)
 
     # Hydra takes overrides in one unbroken run, so `trials=3 -m seed=1,2` needs its flag moved.
     ordered = sorted(arguments, key=lambda argument: argument not in ("-m", "--multirun"))

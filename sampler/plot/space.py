@@ -71,7 +71,12 @@ def _column_axis(
     if name in graph.schema.numeric:
         if column.dtype.kind == "M":
             return Axis(pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy(), label)
-        return Axis(graph.features.numbers[rows, graph.schema.numeric.index(name)], label)
+        numbers = graph.features.numbers[rows, graph.schema.numeric.index(name)]
+        largest = np.fmax.reduce(np.abs(numbers), initial=0)
+        if largest and not 1e-100 < largest < 1e100:  # matplotlib's limits overflow or collapse
+            power = max(int(np.log10(largest)), -307)
+            return Axis(numbers / 10.0**power, f"{label} (in units of 1e{power})")
+        return Axis(numbers, label)
     codes, values = pd.factorize(column, use_na_sentinel=False)
     order = np.argsort(-np.bincount(codes), kind="stable")
     places = np.argsort(order)[codes] + rng.uniform(-JITTER, JITTER, len(rows))

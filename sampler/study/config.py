@@ -20,7 +20,7 @@ PART_KEYS = ("datasets", "samplers", "tasks", "sizes")
 KEYS = (
     *PART_KEYS,
     *GROUPS,
-    *("dataset", "sampler", "task", "params", "parts", "trials", "seed"),
+    *("dataset", "sampler", "task", "params", "parts", "trials", "seed", "code_version"),
     *("engine", "workers", "data_dir", "output_dir"),
 )
 
@@ -70,6 +70,7 @@ def agenda_from_config(config: DictConfig, hydra: Any) -> Agenda:
             for (name, part), crawlers, scores in zip(parts.items(), entrants, tasks, strict=True)
         },
         skipped=skipped,
+        code_version=None if settings["code_version"] is None else str(settings["code_version"]),
         config=_written_out(settings, parts, datasets),
         inputs=[path for dataset in datasets.values() for path in dataset.files],
         specs={

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy.special import stdtrit
 
 from sampler.study.conditions import plain_label
+from sampler.tasks.scaling import exponent_of, near_one
 
 FAMILY = ["dataset", "task", "metric", "size", "size_nodes"]
 ALPHA = 0.05
@@ -62,6 +63,7 @@ def half_widths(gaps: Floats, alpha: float) -> Floats:
     pairs = gaps.shape[1]
     if pairs < 2:
         return np.full(len(gaps), np.nan)
+    exponents, gaps = exponent_of(gaps.T), near_one(gaps.T).T
     spread = gaps.std(axis=1, ddof=1)
     varies = spread > 1e-12 * np.abs(gaps).max(axis=1)
     # Equal differences have no spread to resample. They count once a sign test would accept them.
@@ -76,7 +78,7 @@ def half_widths(gaps: Floats, alpha: float) -> Floats:
         variance[variance < 1e-9] = 1  # a resample of equal values borrows the sample's spread
         critical = np.sqrt(pairs * np.quantile(shift / variance, 1 - alpha, axis=1))
         half[at] = np.maximum(critical, student) * spread[at] / np.sqrt(pairs)
-    return half
+    return np.ldexp(half, exponents)
 
 
 @lru_cache(maxsize=4)

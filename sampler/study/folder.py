@@ -1,19 +1,14 @@
 """A study's folder over time: the note of an unfinished study, and the results of earlier ones."""
 
-import shutil
 import warnings
-from itertools import count
 from pathlib import Path
 
 from sampler.errors import DataError
-from sampler.io.atomic import atomic_path, write_text
+from sampler.io.atomic import write_text
 from sampler.study.merge import merge_results
-from sampler.study.outputs import RESULTS
+from sampler.study.outputs import RESULTS, RESUME
 from sampler.study.results import Results
-from sampler.study.store import TRIALS, require_free
-
-RESUME = Path(TRIALS, "resume.txt")
-EARLIER = "earlier"
+from sampler.study.store import require_free
 
 
 def mark_unfinished(folder: Path, command: str) -> None:
@@ -22,20 +17,6 @@ def mark_unfinished(folder: Path, command: str) -> None:
 
 def mark_finished(folder: Path) -> None:
     (folder / RESUME).unlink(missing_ok=True)
-
-
-def keep_earlier(folder: Path, results: Results) -> Path | None:
-    """Copy the folder's results to a new subfolder, unless the new ones include them."""
-    if not (folder / RESULTS).exists():
-        return None
-    old = Results.load(folder / RESULTS)
-    asked_again = all(results.series.get(key, 0) >= trials for key, trials in old.series.items())
-    if old.series and asked_again and len(results.table) >= len(old.table):
-        return None
-    place = next(p for n in count(1) if not (p := folder / EARLIER / str(n)).exists())
-    with atomic_path(place / RESULTS) as unfinished:
-        shutil.copyfile(folder / RESULTS, unfinished)
-    return place
 
 
 def stored_results(folder: Path) -> Results:

@@ -16,6 +16,9 @@ class Observer:
     def begin(self, stored: int, total: int) -> None:
         """`stored` of the `total` trials were found finished."""
 
+    def unstored(self, samplers: list[str]) -> None:
+        """The trials of these samplers run a user's code, so they cannot be resumed."""
+
     def step(self, description: str) -> None:
         """The study turns to something else."""
 

@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sampler.study.components import with_parameters
-from sampler.study.results import Results
+from sampler.study.results import RUN, Results
 
 KEYS = ["dataset", "sampler", "trial", "size", "task", "metric"]
 
@@ -20,8 +20,8 @@ def merge_results(jobs: Mapping[str, Results]) -> Results:
     every = list(jobs.values())
     names = {
         "dataset": _dataset_labels(every),
-        "sampler": _tell_apart([_variants(job, "sampler") for job in every]),
-        "task": _tell_apart([_variants(job, "task") for job in every]),
+        "sampler": _member_labels(every, "sampler"),
+        "task": _member_labels(every, "task"),
     }
     datasets: dict[str, dict[str, Any]] = {}
     samplers: dict[str, str] = {}
@@ -58,6 +58,22 @@ def merge_results(jobs: Mapping[str, Results]) -> Results:
         jobs=list(jobs),
         parts=parts,
     )
+
+
+def _member_labels(jobs: list[Results], group: str) -> list[Renaming]:
+    """By parameters, then by run, where several commands ran a user's code of one name."""
+    labels = _tell_apart([_variants(job, group) for job in jobs])
+    uses = [
+        (new, label, job.samplers[label] if group == "sampler" else label.partition("(")[0], code)
+        for job, new in zip(jobs, labels, strict=True)
+        for label, code in job.user_code.get(group, {}).items()
+        if label in new
+    ]
+    for new, label, name, code in uses:
+        codes = sorted({other for _, _, its_name, other in uses if its_name == name})
+        if len(codes) > 1:
+            new[label] += f", {RUN}{codes.index(code) + 1}" if code.startswith(RUN) else f", {code}"
+    return labels
 
 
 def _variants(job: Results, group: str) -> dict[str, Variant]:

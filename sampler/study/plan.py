@@ -1,5 +1,6 @@
 """A study: what is compared, on which graph, and what had to be left out."""
 
+import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from numbers import Integral
@@ -45,6 +46,8 @@ class Agenda:
     # Under "dataset", "sampler" and "task", the config behind each label.
     specs: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # as in `Results`
+    started: int = field(default_factory=time.time_ns)  # the jobs of a sweep share it
+    code_version: str | None = None  # the user's word that their code is as it was under this name
 
     def by_dataset(self) -> dict[str, list[Study]]:
         grouped: dict[str, list[Study]] = {}

@@ -1,21 +1,21 @@
 """The results of a study, and their file."""
 
-import json
 from dataclasses import dataclass, field, fields
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 import pyarrow as pa
-from pyarrow import parquet
 
 from sampler.errors import DataError
-from sampler.io.atomic import atomic_path
+from sampler.study.checksum import read_checked, write_checked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = b"sampler"
 # The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
 PICKS = "last_pick"
+# Starts the name of a user's code that is known only by the command that ran it.
+RUN = "run="
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,8 @@ class Results:
     jobs: list[str] = field(default_factory=list)  # the folders merged, if this is a sweep
     # For each part, under "dataset", "sampler" and "task", the labels that it asked for.
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # Under "sampler" and "task", the labels that ran a user's code, and which code that was.
+    user_code: dict[str, dict[str, str]] = field(default_factory=dict)
 
     def rows_of(self, part: str) -> pd.DataFrame:
         """The rows of a part's datasets, samplers and tasks; none if there is no such part."""
@@ -48,19 +50,16 @@ class Results:
         facts = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
         facts["format"] = FORMAT_VERSION
         table = pa.Table.from_pandas(self.table, preserve_index=False)
-        metadata = {**table.schema.metadata, METADATA_KEY: json.dumps(facts, default=str)}
-        with atomic_path(path) as unfinished:
-            parquet.write_table(table.replace_schema_metadata(metadata), unfinished)
+        write_checked(table, METADATA_KEY, facts, path)
 
     @classmethod
     def load(cls, path: Path) -> "Results":
         try:
-            table = parquet.read_table(path)
-        except (OSError, pa.ArrowInvalid) as error:
+            table, facts = read_checked(path, METADATA_KEY)
+        except (OSError, ValueError, pa.ArrowException) as error:
             raise DataError(f"{path} cannot be read as a study's results: {error}") from None
-        facts = json.loads((table.schema.metadata or {}).get(METADATA_KEY, "{}"))
-        if facts.pop("format", None) != FORMAT_VERSION:
-            raise DataError(f"{path} does not hold a study's results in format {FORMAT_VERSION}.")
+        if facts.pop("format", None) not in (1, FORMAT_VERSION):
+            raise DataError(f"{path} does not hold a study's results in format 1 or 2.")
         return cls(table.to_pandas(), **facts)
 
     @property

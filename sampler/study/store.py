@@ -1,6 +1,5 @@
 """Finished trials on disk: a folder for each series' fingerprint, and a file for each batch."""
 
-import json
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,15 +8,14 @@ from tempfile import TemporaryDirectory
 
 import pyarrow as pa
 from filelock import FileLock, Timeout
-from pyarrow import parquet
 
 from sampler.errors import ParameterError
-from sampler.io.atomic import atomic_path
+from sampler.study.checksum import read_checked, write_checked
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 METADATA_KEY = b"sampler.trials"
 TRIALS = "trials"
-LOCK = ".lock"
+LOCK = ".sampler.lock"
 
 Batch = tuple[list[int], pa.Table]  # the trials, and their rows
 
@@ -32,10 +30,8 @@ class Store:
         """A file that is damaged, or in another format, is removed so that its trials run again."""
         for path in sorted((self.folder / key).glob("*.parquet")):
             try:
-                with parquet.ParquetFile(path, page_checksum_verification=True) as file:
-                    table = file.read(use_threads=False)
-                facts = json.loads((table.schema.metadata or {}).get(METADATA_KEY, "{}"))
-            except (OSError, ValueError):
+                table, facts = read_checked(path, METADATA_KEY)
+            except (OSError, ValueError, pa.ArrowException):
                 facts = {}
             if facts.get("format") == FORMAT_VERSION:
                 yield facts["trials"], table.replace_schema_metadata()
@@ -43,10 +39,8 @@ class Store:
                 path.unlink()
 
     def write(self, key: str, trials: list[int], table: pa.Table) -> None:
-        facts = json.dumps({"format": FORMAT_VERSION, "trials": trials})
-        marked = table.replace_schema_metadata({METADATA_KEY: facts})
-        with atomic_path(self.folder / key / f"{trials[0]}.parquet") as unfinished:
-            parquet.write_table(marked, unfinished, write_page_checksum=True)
+        facts = {"format": FORMAT_VERSION, "trials": trials}
+        write_checked(table, METADATA_KEY, facts, self.folder / key / f"{trials[0]}.parquet")
 
     @contextmanager
     def scratch(self) -> Iterator[Path]:

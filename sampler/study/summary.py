@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 
+import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
@@ -16,7 +17,12 @@ def summarize(table: pd.DataFrame) -> pd.DataFrame:
     """Student's t interval of each mean. `trials` counts those that gave a value."""
     groups = table.groupby(KEYS, sort=False)
     summary = groups["value"].agg(mean="mean", trials="count")
-    half = stdtrit(summary["trials"] - 1, 0.975) * groups["value"].sem()
+    # In a unit of each group's own, so that huge or tiny scores can be squared.
+    values, group = table["value"].to_numpy(float), groups.ngroup().to_numpy()
+    exponents = np.frexp(pd.Series(np.abs(values)).groupby(group).max().to_numpy())[1]
+    small = pd.Series(np.ldexp(values, -exponents[group]))
+    error = np.ldexp(small.groupby(group).sem().to_numpy(), exponents)
+    half = stdtrit(summary["trials"] - 1, 0.975) * error
     summary.insert(1, "ci_low", summary["mean"] - half)
     summary.insert(2, "ci_high", summary["mean"] + half)
     summary["ceiling"] = groups["ceiling"].mean()

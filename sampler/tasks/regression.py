@@ -8,6 +8,7 @@ from sampler.errors import DataError
 from sampler.graph.features import as_numbers
 from sampler.tasks.base import Scores
 from sampler.tasks.prediction import Decoder, Prediction
+from sampler.tasks.scaling import exponent_of, near_one
 
 
 class Regression(Prediction):
@@ -29,20 +30,19 @@ class Regression(Prediction):
         return as_numbers(column)
 
     def encode_targets(self, targets: np.ndarray) -> tuple[np.ndarray, Decoder]:
-        mean, deviation = targets.mean(), targets.std()
-        return (targets - mean) / deviation, lambda scaled: scaled * deviation + mean
+        exponent, small = exponent_of(targets), near_one(targets)
+        mean, deviation = small.mean(), small.std()
+        return (small - mean) / deviation, lambda z: np.ldexp(z * deviation + mean, exponent)
 
     def best_constant(self, targets: np.ndarray, weights: np.ndarray | None) -> float:
-        return np.average(targets, weights=weights)
+        return np.ldexp(np.average(near_one(targets), weights=weights), exponent_of(targets))
 
     def measure(self, truth: np.ndarray, predicted: np.ndarray) -> Scores:
         if (truth == truth[0]).all():
             return self.undefined("The held-out nodes all have the same target value.")
-        errors, spread, guess = (
-            truth - predicted,
-            truth - truth.mean(),
-            predicted - predicted.mean(),
-        )
+        exponent, truth, guess = exponent_of(truth), near_one(truth), near_one(predicted)
+        errors = truth - np.ldexp(predicted, -exponent)
+        spread, guess = truth - truth.mean(), guess - guess.mean()
         total = spread @ spread
         constant = (predicted == predicted[0]).all()
         pearson = 0.0 if constant else (spread @ guess) ** 2 / (total * (guess @ guess))

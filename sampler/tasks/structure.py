@@ -5,6 +5,7 @@ import numpy as np
 from sampler.graph.attributed import AttributedGraph
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.distances import Reference
+from sampler.tasks.scaling import near_one
 from sampler.tasks.topology import Topology
 
 # Edges that the searches for shortest paths may cross.
@@ -80,6 +81,7 @@ def _linked(part: Topology, column: np.ndarray, known: np.ndarray) -> tuple[np.n
 def _correlation(heads: np.ndarray, tails: np.ndarray) -> float:
     if (heads == heads[:1]).all():
         return 0.0
+    heads, tails = near_one(heads), near_one(tails)  # both hold the same values
     mean = heads.mean()
     heads, tails = heads - mean, tails - mean
     return float(heads @ tails / (heads @ heads))

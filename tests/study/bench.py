@@ -17,6 +17,7 @@ STUDY = [
     "dataset.n_nodes=100",
     "sizes=[5,10]",
     "trials=4",
+    "code_version=1",
 ]
 DEFAULTS = ["output_dir=out", "workers=1"]
 

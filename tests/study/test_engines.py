@@ -11,6 +11,7 @@ from pandas.testing import assert_frame_equal
 
 from sampler import make_sampler
 from sampler.cli.main import main
+from sampler.errors import ParameterError
 from sampler.study import scheduler
 from sampler.study.engines import local, workload
 from sampler.study.engines.local import LocalEngine
@@ -83,6 +84,12 @@ def test_a_worker_maps_the_graph_once_and_its_scorers_share_it(tmp_path):
         while not isinstance(array, np.memmap):
             array = array.obj if isinstance(array, memoryview) else array.base
         assert Path(array.filename) == file.resolve()
+
+
+def test_a_worker_that_imported_other_source_stops_the_study(monkeypatch):
+    monkeypatch.setattr(workload, "IMPORTED_SOURCE", "before an edit")
+    with pytest.raises(ParameterError, match="edited"):
+        run_study(small_study(AttributeCoverage(), trials=1), LocalEngine(2))
 
 
 def test_a_killed_worker_costs_nothing(bench, unbroken):

@@ -1,4 +1,3 @@
-import sys
 from pathlib import Path
 
 import pandas as pd
@@ -6,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from sampler import synthetic_graph
-from sampler.study import fingerprint
+from sampler.study import versions
 from sampler.study.results import Results
 from sampler.tasks import ClusterCoverage
 from tests.study.bench import scores
@@ -38,7 +37,7 @@ def test_a_changed_cell_runs_again(bench):
         graph.save("g.graph")
         study = ["samplers=[{_target_:moody.Moody}]", "task=attribute_coverage", "sizes=[5]"]
         files = ["dataset=file", "dataset.edges=g.graph", "output_dir=out", "workers=1"]
-        assert bench.command("run", *study, *files, "trials=1") == 0
+        assert bench.command("run", *study, *files, "trials=1", "code_version=1") == 0
         return len(bench.calls())
 
     graph = synthetic_graph(100, n_clusters=4)
@@ -47,23 +46,21 @@ def test_a_changed_cell_runs_again(bench):
     assert run(graph) == 1
 
 
-def test_changed_versions_and_code_run_again(bench, monkeypatch):
-    def crawls():
-        sys.modules.pop("moody", None)
-        assert bench.run("trials=1") == 0
+def test_changed_versions_and_source_run_again(bench, monkeypatch):
+    def crawls(*overrides):
+        assert bench.run("trials=1", *overrides) == 0
         return len(bench.calls())
 
-    Path("moody.py").write_text(Path("moody.py").read_text() + "def later():\n    import helper\n")
-    Path("helper.py").write_text("LIMIT = 1\n")
-    assert [crawls(), crawls()] == [1, 0]
-    for module in ("moody.py", "helper.py"):
-        Path(module).write_text(Path(module).read_text() + "LIMIT = 2\n")
-        assert crawls() == 1
-    newer = fingerprint.package_versions() | {"numpy": "99"}
-    monkeypatch.setattr(fingerprint, "package_versions", lambda: newer)
+    assert [crawls(), crawls(), crawls("code_version=2")] == [1, 0, 1]
+    newer = versions.package_versions() | {"numpy": "99"}
+    monkeypatch.setattr(versions, "package_versions", lambda: newer)
     assert crawls() == 1
-    monkeypatch.setattr(fingerprint, "own_code", lambda: "edited")
-    assert [crawls(), crawls()] == [1, 0]
+    edited = Path("package/study/paper/two_classes.py")
+    edited.parent.mkdir(parents=True)
+    monkeypatch.setattr(versions, "__file__", "package/study/versions.py")
+    for text in ("one", "two"):
+        edited.write_text(text)
+        assert [crawls(), crawls()] == [1, 0]
 
 
 def test_damaged_trials_run_again(bench, unbroken):

@@ -39,4 +39,4 @@ class Engine(ABC):
 
     @abstractmethod
     def start(self, scratch: Path, local_modules: list[str]) -> AbstractContextManager[Pool]:
-        """`local_modules` are those of the samplers and tasks that are not installed."""
+        """`local_modules` are the uninstalled ones that a user's samplers and tasks may need."""

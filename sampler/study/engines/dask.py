@@ -18,8 +18,7 @@ from joblib import cpu_count
 from sampler.errors import ParameterError, SamplerError
 from sampler.study.engines.base import Engine, Pool
 from sampler.study.engines.workload import Outcome, Workload, run_kept, run_mapped
-from sampler.study.fingerprint import own_code
-from sampler.study.versions import package_versions
+from sampler.study.versions import IMPORTED_SOURCE, package_versions
 
 LOOPBACK = "127.0.0.1"
 MUST_MATCH = ("sampler", "numba", "numpy", "pandas", "scikit-learn", "scipy")
@@ -132,4 +131,4 @@ def _run_sent(
 
 def _environment() -> dict[str, str]:
     versions = package_versions()
-    return {name: versions[name] for name in MUST_MATCH} | {"sampler's source": own_code()}
+    return {name: versions[name] for name in MUST_MATCH} | {"sampler's source": IMPORTED_SOURCE}

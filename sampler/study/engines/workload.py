@@ -21,6 +21,7 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.io.binary import load_graph
 from sampler.io.binary.blocks import read_blocks, write_blocks
 from sampler.study.trial import Series, as_table, run_trial, warm_up
+from sampler.study.versions import IMPORTED_SOURCE
 from sampler.tasks.base import Scorer
 
 #: A batch hands back the rest of its trials after this long, which bounds what a kill can lose.
@@ -86,7 +87,7 @@ class Workload:
             pickler.places = {id(part): place for place, part in enumerate(_parts(self.graph))}
             try:
                 self.graph.save(graph_file)
-                pickler.dump((self.series, self.scorers))
+                pickler.dump((IMPORTED_SOURCE, self.series, self.scorers))
             except (DataError, pickle.PicklingError, TypeError) as error:
                 raise ParameterError(
                     f"{self.series[0].dataset} and its tasks cannot be sent to workers. {error} "
@@ -101,7 +102,13 @@ class Workload:
         _, (pickled, *buffers) = read_blocks(files[1], mapped=True)
         unpickler = _Unpickler(io.BytesIO(pickled.data), buffers=buffers)
         unpickler.parts = _parts(graph)
-        return cls(graph, *unpickler.load())
+        source, series, scorers = unpickler.load()
+        if source != IMPORTED_SOURCE:
+            raise ParameterError(
+                "The source of sampler was edited after this process imported it, so a new "
+                "worker would run other code. Start the study again in a new process."
+            )
+        return cls(graph, series, scorers)
 
 
 _opened: dict[str, Workload] = {}

@@ -1,0 +1,102 @@
+"""Results of different code are never taken for each other."""
+
+import sys
+from pathlib import Path
+
+import pytest
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import FunctionTransformer
+from sklearn.svm import SVC
+
+from sampler import make_sampler
+from sampler.study.fingerprint import has_user_code
+from sampler.study.merge import merge_results
+from sampler.study.plan import plan_study
+from sampler.study.runner import run_study
+from sampler.study.store import hold
+from sampler.tasks import AttributeCoverage, Classification, Scores, Task
+from tests.study.bench import scores
+from tests.tasks.graphs import mixed_graph
+
+NOTEBOOK = """
+from sampler import Sampler
+class Mine(Sampler):
+    def pick(self, crawl):
+        yield from helper(crawl)
+def helper(crawl):
+    return [crawl.start]
+"""
+
+
+class FromFile(Task):
+    def prepare(self, graph):
+        value = float(Path("value.txt").read_text())
+        return lambda draw: Scores({"value": value})
+
+
+def run(sampler, task, **options):
+    study = plan_study("g", mixed_graph(), {"s": sampler}, {"t": task}, sizes=[2], trials=2)
+    with hold(Path("out")) as store:
+        return run_study(study, store=store, **options)
+
+
+def command(bench, *overrides):
+    study = ["samplers=[uniform,{_target_:moody.Moody}]", "task=attribute_coverage", "trials=2"]
+    fixed = ["dataset.n_nodes=100", "output_dir=out", "workers=1"]
+    assert bench.command("run", *study, *fixed, *overrides) == 0
+
+
+def test_a_notebooks_sampler_follows_its_edited_helper(bench):
+    cells = {"__name__": "__main__"}
+    exec(NOTEBOOK, cells)
+    assert set(run(cells["Mine"](), AttributeCoverage()).table["neighbor_queries"]) == {0}
+    exec("def helper(crawl): return [crawl.start, *crawl.neighbors(crawl.start)]", cells)
+    assert set(run(cells["Mine"](), AttributeCoverage()).table["neighbor_queries"]) == {1}
+
+
+def test_a_task_follows_its_data_file(bench):
+    for value in (1, 2):
+        Path("value.txt").write_text(str(value))
+        assert set(run(make_sampler("uniform"), FromFile()).table["value"]) == {value}
+
+
+@pytest.mark.parametrize("function", [run, lambda rows: rows])
+def test_a_users_function_is_found_inside_a_built_in_task(function):
+    assert not has_user_code(Classification(estimator=make_pipeline(FunctionTransformer(), SVC())))
+    estimator = make_pipeline(FunctionTransformer(function), SVC())
+    assert has_user_code(Classification(estimator=estimator))
+
+
+def test_only_the_packages_own_trials_are_reused(bench, capsys):
+    for _ in range(2):
+        command(bench, "sizes=[5]")
+        assert len(bench.calls()) == 2
+    assert "Reusing 2 of 4 trials" in capsys.readouterr().err
+
+
+def test_a_shorter_sweep_after_an_edit_stays_apart_from_the_old_jobs(bench):
+    command(bench, "-m", "sizes=[5],[6]")
+    assert bench.command("report", "out") == 0
+    before = scores()
+    assert set(before["sampler"]) == {"uniform", "moody"}
+    Path("moody.py").write_text(
+        Path("moody.py").read_text().replace("yield node", "yield node; return")
+    )
+    del sys.modules["moody"]
+    command(bench, "-m", "sizes=[6]")
+    assert bench.command("report", "out") == 0
+    queries = scores().groupby("sampler")["neighbor_queries"].min()
+    assert (queries > 0).to_dict() == {
+        "uniform": False,
+        "moody, run=1": True,
+        "moody, run=2": False,
+    }
+    assert scores("out/earlier/1").equals(before)
+
+
+def test_studies_from_python_share_a_label_only_for_the_same_sampler(bench):
+    def labels(*shares):
+        jobs = [run(make_sampler("forest_fire", p=p), AttributeCoverage()) for p in shares]
+        return merge_results(dict(zip("ab", jobs, strict=True))).table["sampler"].nunique()
+
+    assert [labels(0.2, 0.2), labels(0.2, 0.4)] == [1, 2]
