@@ -68,15 +68,12 @@ def check_folder(
 ) -> None:
     """Raise if a study in this folder would replace an input, or a file that is no study's."""
     ours = set(written_files(folder))
-    for name in (RESULTS, *names, LISTING, RESUME, *ours):
+    for name in (RESULTS, *names, LISTING, str(RESUME), *ours):
         check_output(folder / name, inputs, "output_dir")
     for name in ("figures", "tables", EARLIER):
         check_output(folder / name / LISTING, (), "output_dir")  # any new file in there
     if (folder / RESULTS).exists():
-        try:
-            stored = Results.load(folder / RESULTS)
-        except DataError as error:
-            raise DataError(f"{error} Move the file, or choose another output_dir.") from None
+        stored = _stored(folder)
         copies = {CONFIG: stored.config, VERSIONS: stored.versions}
         ours |= {name for name, text in copies.items() if _text(folder / name) == text}
     foreign = [folder / name for name in names if name not in ours]
@@ -86,7 +83,9 @@ def check_folder(
 
 
 def check_sweep_folder(folder: Path) -> None:
-    """Hydra writes a sweep's config there, as it does for any other application."""
+    """Raise if the folder's report would show another study, or Hydra replace a user's file."""
+    if (folder / RESULTS).exists() and not _stored(folder).jobs:
+        raise DataError(f"{folder} holds a single study. Choose another output_dir for a sweep.")
     if "sampler.cli.preflight" not in _text(folder / "multirun.yaml"):
         refuse_to_replace([folder / "multirun.yaml"])
 
@@ -97,6 +96,13 @@ def refuse_to_replace(paths: Sequence[Path]) -> None:
             f"A study would replace what it did not write, or what was edited since: "
             f"{', '.join(found)}. Move that away, or choose another output_dir."
         )
+
+
+def _stored(folder: Path) -> Results:
+    try:
+        return Results.load(folder / RESULTS)
+    except DataError as error:
+        raise DataError(f"{error} Move the file, or choose another output_dir.") from None
 
 
 def _text(path: Path) -> str:

@@ -1,7 +1,6 @@
 """A study loses no file, and notices a damaged one."""
 
 import json
-from dataclasses import replace
 from pathlib import Path
 
 import pandas as pd
@@ -42,6 +41,11 @@ def test_another_applications_hydra_folder_stays(bench):
     assert bench.run() == 0 and path.read_text() == "mine"
 
 
+def test_a_sweep_does_not_hide_behind_a_single_study(bench, capsys):
+    assert [bench.run(), bench.run("-m", "seed=1,2")] == [0, 2]
+    assert "single study" in capsys.readouterr().err
+
+
 def test_edited_files_and_earlier_results_stay(tmp_path):
     write_study(alike("si"), "a: 1", tmp_path)
     (tmp_path / "tables/cover.tex").write_text("edited")
@@ -64,9 +68,15 @@ def test_a_folder_of_version_1_takes_a_new_study(tmp_path):
     files["report_files.json"] = json.dumps({"format": 1, "files": ["tables/old.csv"]})
     for name, text in files.items():
         (tmp_path / name).write_text(text)
-    assert write_study(replace(old), "new", tmp_path) is None
+    assert write_study(old, "new", tmp_path) is None
     assert pd.read_csv(tmp_path / "summary.csv")["mean"][0] == pytest.approx(8.5 / 33)
     assert not (tmp_path / "tables/old.csv").exists()
+
+
+def test_results_of_version_2_open():
+    stored = Results.load(Path(__file__).parents[1] / "stored/v2/results.parquet")
+    assert stored.table["value"].tolist() == [0.25, 0.5]
+    assert stored.user_code == {"sampler": {"mine": "code_version=a"}}
 
 
 def test_no_flipped_bit_of_the_results_goes_unnoticed(tmp_path):

@@ -10,6 +10,7 @@ from sampler.samplers.base import Sampler
 from sampler.samplers.crawl import Crawl
 from sampler.study.results import PICKS
 from sampler.tasks.base import Draw, Scorer, Scores, Task
+from sampler.tasks.scaling import near_one
 
 LARGE, SMALL = 270, 30
 
@@ -48,7 +49,9 @@ class Extremes(Sampler):
             if not frontier:
                 return
             gaps = np.array(list(frontier.values())) - np.mean(picked, axis=0)
-            node = list(frontier)[np.nansum(gaps**2, axis=1).argmax()]
+            node = list(frontier)[
+                np.nansum(near_one(gaps.ravel()).reshape(gaps.shape) ** 2, axis=1).argmax()
+            ]
 
 
 class LastPick(Task):
