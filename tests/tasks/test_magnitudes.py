@@ -7,6 +7,7 @@ from sampler.plot.space import attribute_axes
 from sampler.study.differences import paired_differences
 from sampler.study.summary import summarize
 from sampler.tasks import Classification, ClusterCoverage, Distribution, Regression, Structure
+from sampler.tasks.clustering import content_clusters
 from tests.study.results import results_of
 from tests.tasks.graphs import mixed_columns, mixed_graph, ring
 
@@ -56,3 +57,9 @@ def test_intervals(unit):
         return np.r_[summarize(table)["ci_high"], paired_differences(table, "si")["ci_high"]] / unit
 
     assert bounds(unit) == pytest.approx(bounds(1))
+
+
+@pytest.mark.parametrize("unit", UNITS)
+def test_clusters(unit):
+    plain, scaled = (content_clusters(in_unit(u).features, 8) for u in (1, unit))
+    assert scaled.tolist() == plain.tolist()
