@@ -16,8 +16,8 @@ class SI(CompiledSampler):
     """Adds the frontier node whose unsampled neighborhood is most surprising, given the sample.
 
     A category's surprise is -ln p / ||ln p|| under the sample's shares p. A vector of numbers has
-    the squared standardized distance to its nearest sampled node. With both kinds, each pick is a
-    random Pareto-optimal node.
+    the squared standardized distance to its nearest sampled node. With both kinds, each pick is
+    drawn uniformly from the Pareto front of the two.
 
     Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
     doi:10.1145/3441445.

@@ -1,8 +1,10 @@
 from collections import Counter
+from itertools import pairwise
 
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import stats
 
 from sampler import SI, AttributedGraph, FunctionSource, make_sampler
 from tests.graphs import attributed, random_graph
@@ -103,6 +105,33 @@ def test_both_ends_and_the_inside_of_the_front_are_drawn():
     picks = Counter(SI().sample(graph, 2, seed, start=0).nodes[1] for seed in range(300))
     assert set(picks) == {1, 2, 3}
     assert min(picks.values()) > 60
+
+
+@pytest.mark.parametrize(
+    ("kinds", "name", "aggregate"),
+    [
+        ("ccnnn", "si", "mean"),
+        ("ctin", "si", "mean"),
+        ("ccnn", "si", "min"),
+        ("ccnn", "bal", "mean"),
+    ],
+)
+def test_the_draw_is_uniform_over_the_true_front(kinds, name, aggregate):
+    rng, places = np.random.default_rng(0), []
+    for seed in range(6):
+        graph = random_graph(seed, kinds, 0.1, n=400)
+        nodes = make_sampler(name, refresh=3, aggregate=aggregate).sample(graph, 120, seed).nodes
+        reference = ReferenceSI(graph, 3, aggregate, look_ahead=name == "si")
+        for before, row in pairwise(graph.positions(nodes)):
+            reference.add(before)
+            distance = dict(zip(reference.frontier, reference.scores()[2], strict=True))
+            front = np.array([distance[point] for point in reference.front()])
+            if len(front) > 1:
+                # Spread over its own step, a uniform place is uniform between 0 and 1.
+                place = np.abs(front - distance[row]).argmin()
+                places.append((place + rng.random()) / len(front))
+    assert len(places) > 400
+    assert stats.kstest(places, "uniform").pvalue > 0.001
 
 
 @pytest.mark.parametrize("kinds", ["nn", "ii", "cin"])

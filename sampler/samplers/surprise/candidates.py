@@ -12,12 +12,7 @@ from sampler.compiled import inlined, prefetch, routine
 from sampler.samplers.digests import discrete_digest
 from sampler.samplers.surprise.continuous import Space, continuous_surprise, new_space
 from sampler.samplers.surprise.discrete import Tally, discrete_surprise, fixed_point, new_tally
-from sampler.samplers.surprise.front import (
-    Front,
-    front_drop,
-    front_put,
-    new_front,
-)
+from sampler.samplers.surprise.front import front_drop, front_put, new_front
 from sampler.samplers.surprise.lanes import (
     MOST_FAST_VALUES,
     Lanes,
@@ -36,15 +31,16 @@ MEAN, MAX, MIN = range(3)
 # the sample size at which the totals were last exact, the node and its range of slots, and how
 # many members hold each fast value.
 UNSEEN, FINITE, DISTANCE, MEMBERS, EXACT_AT, NODE, LOW, HIGH, FAST = range(9)
-# In place of a sample size: bound the distances without a search, or leave their total as it is.
-BOUND_DISTANCE, KEEP_DISTANCE = 0, -1
+# In place of a sample size: bound the distances without a search. A negated sample size makes
+# only the discrete totals exact, and leaves the distances as they are.
+BOUND_DISTANCE = 0
 
 
 class Candidates(NamedTuple):
     tally: Tally
     space: Space
     lanes: Lanes  # holds the candidates if there is one kind of attribute
-    front: Front  # holds them if there are both
+    front: np.ndarray  # holds them if there are both
     twins: Twins
     tickets: np.ndarray  # by node; the next three are by ticket
     nodes: np.ndarray
@@ -76,7 +72,7 @@ def new_candidates(view: View, most_taken: int, look_ahead: bool, aggregate: str
 
 @inlined
 def uses_front(candidates: Candidates) -> bool:
-    return len(candidates.front.members) > 0
+    return len(candidates.front) > 1
 
 
 @inlined
@@ -146,7 +142,7 @@ def _count_fast(view: View, candidates: Candidates, nodes: np.ndarray, place: in
 @routine
 def score(view: View, candidates: Candidates, ticket: int, exact_at: int) -> None:
     """Score the node and its unsampled neighbors: exactly, as of a sample size, or as a bound."""
-    with_distances = view.numbers.shape[1] > 0 and exact_at != KEEP_DISTANCE
+    with_distances = view.numbers.shape[1] > 0 and exact_at >= 0
     scratch, sums, n_members = candidates.scratch, candidates.sums, 1
     scratch[0] = int(sums[ticket, NODE])
     for slot in range(int(sums[ticket, LOW]), int(sums[ticket, HIGH])):

@@ -22,6 +22,8 @@ DISTANCE, NEAREST, N_COMPARED, EPOCH = range(4)
 N_POINTS, CURRENT_EPOCH = range(2)
 # Keeps squares and their sums finite whatever the data hold.
 FARTHEST = 1e100
+# Up to this many new points are quicker to compare one by one than to find in the tree.
+FEW_POINTS = 32
 
 
 class Space(NamedTuple):
@@ -60,10 +62,16 @@ def _measure(numbers: np.ndarray, space: Space, node: int, exact: bool) -> None:
         # Under new scales the old nearest node still gives an upper bound, with no search.
         best = squared_distance(tree, query_row(tree), nearest)
         known[node, N_COMPARED], known[node, EPOCH] = 0, space.state[CURRENT_EPOCH]
-    if exact or first_sight:
-        best, nearest = kd_nearest(tree, int(known[node, N_COMPARED]), best, nearest, exact)
+    oldest, n_points = int(known[node, N_COMPARED]), space.state[N_POINTS]
+    if exact and n_points - oldest <= FEW_POINTS:
+        for point in range(oldest, n_points):
+            distance = squared_distance(tree, query_row(tree), point)
+            if distance < best:
+                best, nearest = distance, point
+    elif exact or first_sight:
+        best, nearest = kd_nearest(tree, oldest, best, nearest, exact)
     if exact:
-        known[node, N_COMPARED] = space.state[N_POINTS]
+        known[node, N_COMPARED] = n_points
     known[node, DISTANCE], known[node, NEAREST] = best, nearest
 
 

@@ -7,7 +7,6 @@ from sampler.samplers.run import Run, n_taken, restart, start_node, take, taken_
 from sampler.samplers.spreading import EVERY_NEIGHBOR, take_neighbors
 from sampler.samplers.surprise.candidates import (
     EXACT_AT,
-    KEEP_DISTANCE,
     Candidates,
     bound_scores,
     issue_ticket,
@@ -17,13 +16,7 @@ from sampler.samplers.surprise.candidates import (
 )
 from sampler.samplers.surprise.continuous import add_point, rescale_space
 from sampler.samplers.surprise.discrete import count_values, rescale_tally
-from sampler.samplers.surprise.front import (
-    distance_at,
-    front_clear,
-    front_length,
-    front_node,
-    is_on_front,
-)
+from sampler.samplers.surprise.front import front_clear, next_point
 from sampler.samplers.surprise.lanes import lanes_clear, lanes_top
 from sampler.samplers.surprise.twins import twins_clear
 from sampler.sources.view import FRONTIER, TAKEN, View, link, neighbors, node_at, read, receive
@@ -52,7 +45,7 @@ def _rescale(run: Run, candidates: Candidates, frontier: np.ndarray, issued: int
     rescale_tally(candidates.tally)
     twins_clear(candidates.twins, issued)
     if uses_front(candidates):
-        front_clear(candidates.front, issued)
+        front_clear(candidates.front)
     else:
         lanes_clear(candidates.lanes, candidates.tally, view.codes.shape[1], issued)
     if view.numbers.shape[1]:
@@ -64,30 +57,31 @@ def _rescale(run: Run, candidates: Candidates, frontier: np.ndarray, issued: int
 
 @routine
 def _best_candidate(view: View, candidates: Candidates, rng: np.ndarray, n_taken: int) -> int:
-    """The maximum or a random Pareto-optimal node, or -1 if there is no candidate.
+    """The maximum or a uniformly drawn point of the Pareto front, or -1 without a candidate.
 
-    An exact score that no other node's upper bound beats is beaten by no true score. On a front,
-    one point is drawn, and the search stays at its level of continuous surprise until a node there
-    is confirmed. Drawing again after each failure would favor the parts that go stale slowly.
+    An exact score that no other node's upper bound beats is beaten by no true score. The whole
+    front is confirmed in this way, from its discrete end: a draw among bounds would favor the parts
+    where they are loosest.
     """
-    front = candidates.front
-    level = distance_at(front, below(rng, front_length(front))) if front_length(front) else 0.0
+    both_kinds = uses_front(candidates)
+    drawn, last, n_points = -1, -1, 0
     while True:
-        if not uses_front(candidates):
-            ticket = lanes_top(candidates.lanes, candidates.tally)
+        if both_kinds:
+            ticket = next_point(candidates.front, last)
         else:
-            ticket = front_node(front, level) if front_length(front) else -1
+            ticket = lanes_top(candidates.lanes, candidates.tally)
         if ticket < 0:
-            return -1
-        if candidates.sums[ticket, EXACT_AT] == n_taken:
-            return candidates.nodes[ticket]
-        if uses_front(candidates):
+            return drawn
+        exact_at = candidates.sums[ticket, EXACT_AT]
+        if exact_at != n_taken:
             # Fresh counts alone often push a node off the front, which spares its searches.
-            score(view, candidates, ticket, KEEP_DISTANCE)
-            if not is_on_front(front, ticket):
-                continue
-        score(view, candidates, ticket, n_taken)
-        if uses_front(candidates) and is_on_front(front, ticket):
+            counts_first = both_kinds and exact_at != -n_taken and exact_at != n_taken - 1
+            score(view, candidates, ticket, -n_taken if counts_first else n_taken)
+        elif both_kinds:
+            last, n_points = ticket, n_points + 1
+            if below(rng, n_points) == 0:  # a reservoir of one
+                drawn = candidates.nodes[ticket]
+        else:
             return candidates.nodes[ticket]
 
 
