@@ -1,21 +1,22 @@
 """Sample a source into a folder, in a way that survives being stopped."""
 
-from collections.abc import Callable, Hashable
-from contextlib import suppress
+import errno
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 from sampler.checks import require_whole
-from sampler.errors import FetchError, SamplerError
+from sampler.errors import FetchError, SamplerError, SourceExhausted
 from sampler.graph.ids import id_key
 from sampler.io import crawl_folder
 from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
 from sampler.samplers.request import resolve_size
 from sampler.samplers.sample import Sample
-from sampler.sources.base import Source
+from sampler.sources.base import Page, Row, Source
 from sampler.sources.cached import CachedSource
 from sampler.sources.watched import WatchedSource
 
@@ -28,8 +29,10 @@ class CrawlResult:
     sample: Sample
     #: The heavy hitters of the replies: `nodes` and `values[column]`.
     watched: WatchedSource
-    #: The contents of crawl.json.
+    #: What crawl.json says of this sample, once it is written.
     facts: dict[str, Any]
+    #: False if this sample is unfinished, and the folder keeps a finished one.
+    written: bool
 
 
 def crawl(
@@ -53,7 +56,7 @@ def crawl(
         resolve_size(size, source.population)
     folder = Path(out).expanduser()
     run = partial(_run, source, folder, method, {"size": size, "seed": seed, **limits})
-    with crawl_folder.claimed(folder, type(source).__name__):
+    with _advice_on_errors(folder), crawl_folder.claimed(folder, type(source).__name__):
         if not isinstance(source, CachedSource):
             return run(start)
         with source.opened(folder / crawl_folder.CACHE):
@@ -65,6 +68,18 @@ def crawl(
                     run(source.begin_run(start, 0))
                 error.add_note(f"Every reply so far is kept in {folder}. Run again to continue.")
                 raise
+            finally:
+                crawl_folder.remove_nodes(folder, source.has_opted_out)
+
+
+@contextmanager
+def _advice_on_errors(folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in (errno.ENOSPC, errno.EDQUOT):
+            error.add_note(f"The disk of {folder} is full. Make room, and run again to continue.")
+        raise
 
 
 def _in_stages(
@@ -86,10 +101,25 @@ class _Recorded(WatchedSource):
     def __init__(self, inner: Source) -> None:
         super().__init__(inner)
         self.lists: dict[Hashable, list[Hashable]] = {}
+        #: Whether the source, and not the sampler, ended the run.
+        self.cut_off = False
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        self.lists[node] = super().neighbors(node)
+        self.lists[node] = self._asked(super().neighbors, node)
         return self.lists[node]
+
+    def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
+        return self._asked(super().attributes, nodes)
+
+    def search(self, column: str, value: Hashable, page: int) -> Page:
+        return self._asked(super().search, column, value, page)
+
+    def _asked(self, query: Callable[..., Any], *arguments: Any) -> Any:
+        try:
+            return query(*arguments)
+        except SourceExhausted:
+            self.cut_off = True
+            raise
 
     def links_among(self, nodes: list[Hashable]) -> list[tuple[Hashable, Hashable]]:
         inside = set(nodes)
@@ -105,9 +135,13 @@ def _run(
 ) -> CrawlResult:
     watched = _Recorded(source)
     sample = method.sample(watched, start=start, **request)
+    has_gaps = isinstance(source, CachedSource) and source.has_gaps
+    stopped_early = sample.stop_reason is not None and (watched.cut_off or has_gaps)
+    finished = len(sample) > 0 and not stopped_early
     facts = {
         "source": type(source).__name__,
         "complete": sample.stop_reason is None,
+        "finished": finished,
         "stop_reason": sample.stop_reason,
         "sampled": len(sample),
         "method": method.name,
@@ -118,5 +152,6 @@ def _run(
         "weights_withheld": sample.weights_withheld,
         "web": source.summary() if isinstance(source, CachedSource) else None,
     }
-    crawl_folder.write_results(folder, sample, watched.links_among(sample.nodes), facts)
-    return CrawlResult(sample, watched, facts)
+    if written := finished or not crawl_folder.holds_finished_sample(folder):
+        crawl_folder.write_results(folder, sample, watched.links_among(sample.nodes), facts)
+    return CrawlResult(sample, watched, facts, written)

@@ -57,7 +57,7 @@ class Network:
             {
                 "domain": f"d{int(rng.paretovariate(1))}.test",
                 "posts": rng.randrange(1000),
-                "hashtags": rng.sample(["art", "birds", "cats", "2024", "go"], rng.randint(0, 2)),
+                "hashtags": rng.sample(["art", "birds", "cats", "2024s", "go"], rng.randint(0, 2)),
             }
             for _ in range(n)
         ]
@@ -186,17 +186,20 @@ class Mastodon(StandIn):
 
     def account(self, i):
         row = self.network.rows[i]
+        is_local, opted_out = row["domain"] == "local", i in self.network.opted_out
         tags = (f'<a href="https://x.test/tags/{t}">#<span>{t}</span></a>' for t in row["hashtags"])
         return {
             "id": self.name(i),
-            "acct": f"user{i}@{row['domain']}",
+            "acct": f"user{i}" if is_local else f"user{i}@{row['domain']}",
             "display_name": f"Private Name {i}",
             "note": f"<p>It&#39;s me</p><p>{' '.join(tags)}</p>",
             "bot": i % 9 == 0,
             "created_at": "2022-11-05T00:00:00.000Z",
             "statuses_count": row["posts"],
             "suspended": i in self.network.gone,
-            "noindex": i in self.network.opted_out,
+            "indexable": not (is_local or opted_out) and i % 2 == 0,
+            "discoverable": not (is_local or opted_out) and i % 2 == 1,
+            **({"noindex": opted_out} if is_local else {}),
             "hide_collections": i in self.network.hidden,
         }
 

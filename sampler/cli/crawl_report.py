@@ -60,7 +60,10 @@ def print_crawl(result: CrawlResult, folder: Path) -> None:
         print_rows(["in the replies", "commonest (at least this often)"], rows)
     if sample.weights_withheld:
         say(f"No weights: {sample.weights_withheld}")
-    say(f"The sample is in {folder / SAMPLE}")
+    if result.written:
+        say(f"The sample is in {folder / SAMPLE}")
+    else:
+        say(f"This sample is unfinished, so {folder / SAMPLE} keeps the earlier, finished one.")
 
 
 def _print_requests(web: dict[str, Any]) -> None:
@@ -71,6 +74,12 @@ def _print_requests(web: dict[str, Any]) -> None:
         (len(web["gone"]), "gone account", "Skipped {}."),
         (web["opted_out"], "time", "Met an opted-out account {}, and left it out."),
         (len(web["hidden_lists"]), "hidden list", "Left {} unread."),
+        (
+            len(web["failed"]),
+            "account",
+            f"Went round {{}} that failed; see {MANIFEST}.",
+        ),
+        (web["failed_searches"], "search page", "Went round {} that failed."),
         (len(web["cut_lists"]), "list", f"Cut {{}} at {web['max_neighbors']:,}; see {MANIFEST}."),
     ):
         if count:

@@ -1,17 +1,19 @@
 """One job of `sampler run`, from its config to its folder."""
 
-import shlex
+import re
+import sys
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from hydra.core.hydra_config import HydraConfig
+from hydra.core.override_parser.types import Quote, QuotedString
 from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from sampler.cli.console import print_results
 from sampler.cli.progress import print_plan, study_progress
-from sampler.cli.terminal import counted, say
+from sampler.cli.terminal import command_line, counted, say
 from sampler.errors import SamplerError, TrialsFailed
 from sampler.study.config import agenda_from_config, engine_from_config
 from sampler.study.folder import mark_finished, mark_unfinished
@@ -43,7 +45,7 @@ def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> None:
             stop.add_note(f"This resumes the study:\n  {command}")
             raise
     if hydra.mode == RunMode.MULTIRUN:
-        say(f"This merges the jobs: {shlex.join(['sampler', 'report', hydra.sweep.dir])}")
+        say(f"This merges the jobs: {command_line(['sampler', 'report', hydra.sweep.dir])}")
     if results.failures:
         failed = counted(len(results.failures), "trial")
         raise TrialsFailed(f"{failed} failed. This tries again:\n  {command}")
@@ -53,9 +55,16 @@ def _resuming(arguments: Sequence[str], output_dir: str) -> str:
     """The command again, with the folder that a time stamp gave it."""
     typed = [each for each in arguments if each.lstrip("+").startswith("output_dir=")]
     if typed and "${" not in typed[-1]:
-        return shlex.join(["sampler", "run", *arguments])
-    value = output_dir if shlex.quote(output_dir) == output_dir else f'"{output_dir}"'
+        return command_line(["sampler", "run", *arguments])
+    value = output_dir if re.fullmatch(r"[\w./-]+", output_dir, re.A) else _hydra_text(output_dir)
     rest = [each for each in arguments if each not in typed]
     # Hydra takes overrides in one unbroken run, so this one goes beside another.
     place = next((n for n, each in enumerate(rest) if "=" in each and each[0] != "-"), 0)
-    return shlex.join(["sampler", "run", *rest[:place], f"output_dir={value}", *rest[place:]])
+    return command_line(["sampler", "run", *rest[:place], f"output_dir={value}", *rest[place:]])
+
+
+def _hydra_text(text: str) -> str:
+    """Quoted for Hydra, by the mark that the shell's own quoting does not use."""
+    return QuotedString(
+        text, Quote.single if sys.platform == "win32" else Quote.double
+    ).with_quotes()

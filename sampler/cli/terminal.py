@@ -1,5 +1,8 @@
 """Printing in which users' text stays text."""
 
+import re
+import shlex
+import sys
 from collections.abc import Iterable, Sequence
 
 from rich import box
@@ -31,6 +34,19 @@ def print_rows(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}" + ("" if number == 1 else "s")
+
+
+def command_line(words: Iterable[str]) -> str:
+    """A command to paste into this platform's shell."""
+    return " ".join(map(_windows_word if sys.platform == "win32" else shlex.quote, words))
+
+
+def _windows_word(word: str) -> str:
+    """Unlike `subprocess.list2cmdline`, this also quotes what cmd or PowerShell would act on."""
+    if re.fullmatch(r"[\w+=:./\\-]+", word):
+        return word
+    # Backslashes are literal unless a quote follows. Both shells read a doubled quote as one.
+    return '"' + re.sub(r'(\\+)(?="|$)', r"\1\1", word).replace('"', '""') + '"'
 
 
 def _printable(text: str) -> str:

@@ -1,8 +1,9 @@
 """The files of a crawl."""
 
 import json
-from collections.abc import Hashable, Iterable, Iterator
-from contextlib import contextmanager
+import re
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -10,7 +11,8 @@ import pandas as pd
 from filelock import FileLock, Timeout
 
 from sampler.errors import DataError, ParameterError
-from sampler.io.atomic import check_output, write_text
+from sampler.io.atomic import atomic_path, check_output, write_text
+from sampler.io.binary import load_graph
 from sampler.io.spreadsheet import write_csv
 from sampler.io.write import write_sample
 
@@ -20,6 +22,9 @@ if TYPE_CHECKING:
 VERSION = 1
 MANIFEST, CACHE, LOCK = "crawl.json", "cache.sqlite", ".lock"
 RESULTS = SAMPLE, EDGES, GRAPH = "sample.csv", "edges.csv", "graph.bin"
+_OWN_FILES = (MANIFEST, CACHE, f"{CACHE}-wal", LOCK, *RESULTS)
+# A manifest without `finished` tells an unfinished sample by these words alone.
+_UNFINISHED = re.compile("the crawl has not finished|requests allowed are used up")
 
 
 def is_crawl_folder(path: Path) -> bool:
@@ -69,7 +74,14 @@ def claimed(folder: Path, source: str) -> Iterator[None]:
             raise ParameterError(f"{folder} holds a crawl of a {before}. Choose another folder.")
         elif before != source:
             _write_manifest(folder, {"source": source, "complete": False})
+        _make_private(folder)
         yield
+
+
+def holds_finished_sample(folder: Path) -> bool:
+    facts = read_manifest(folder)
+    ended = facts.get("sampled") and not _UNFINISHED.search(facts.get("stop_reason") or "")
+    return bool(facts.get("finished", ended)) and (folder / SAMPLE).exists()
 
 
 def write_results(
@@ -78,14 +90,74 @@ def write_results(
     links: Iterable[tuple[Hashable, Hashable]],
     facts: dict[str, Any],
 ) -> None:
-    if len(sample):
-        sample.to_graph().save(folder / GRAPH)
-        write_sample(sample, folder / SAMPLE)
-        write_csv(pd.DataFrame(list(links), columns=["source", "target"]), folder / EDGES)
-    else:
-        for name in RESULTS:
-            (folder / name).unlink(missing_ok=True)
+    if not len(sample):
+        return _write_no_results(folder, facts)
+    with _replaced_together(folder, facts) as new:
+        sample.to_graph().save(new[GRAPH])
+        write_sample(sample, new[SAMPLE])
+        write_csv(pd.DataFrame(list(links), columns=["source", "target"]), new[EDGES])
+
+
+def remove_nodes(folder: Path, is_unwanted: Callable[[Hashable], bool]) -> None:
+    """Take nodes out of the sample that the folder holds, and leave the other rows as they are."""
+    if not all((folder / name).exists() for name in RESULTS):
+        return
+    graph = load_graph(folder / GRAPH)
+    if not (unwanted := set(filter(is_unwanted, graph.ids.tolist()))):
+        return
+    staying = [node for node in graph.ids.tolist() if node not in unwanted]
+    facts = read_manifest(folder)
+    facts.update(sampled=len(staying), complete=False)
+    facts["finished"] = bool(staying) and holds_finished_sample(folder)
+    facts["stop_reason"] = "accounts opted out after they were drawn"
+    web = facts.get("web") or {}
+    for name in web.keys() & {"hidden_lists", "cut_lists", "failed"}:
+        web[name] = [node for node in web[name] if node not in unwanted]
+    if not staying:
+        return _write_no_results(folder, facts)
+    graph = graph.subgraph(staying)
+    # A cell has an apostrophe before it if it starts like a formula.
+    cells = [f"{guard}{node}" for node in unwanted for guard in ("", "'")]
+    with _replaced_together(folder, facts) as new:
+        graph.save(new[GRAPH])
+        for name, id_columns in ((SAMPLE, 1), (EDGES, 2)):
+            table = pd.read_csv(folder / name, dtype=str, na_filter=False)
+            table = table[~table.iloc[:, :id_columns].isin(cells).any(axis=1)]
+            table.to_csv(new[name], index=False, lineterminator="\r\n")
+
+
+@contextmanager
+def _replaced_together(folder: Path, facts: dict[str, Any]) -> Iterator[dict[str, Path]]:
+    """Places to write the results to. A full disk leaves every earlier file as it was."""
+    with ExitStack() as stack:
+        names = (MANIFEST, *RESULTS)
+        new = {name: stack.enter_context(atomic_path(folder / name)) for name in names}
+        yield new
+        _write_manifest(new[MANIFEST].parent, facts)
+        for path in new.values():
+            _restrict(path, 0o600)
+
+
+def _write_no_results(folder: Path, facts: dict[str, Any]) -> None:
+    for name in RESULTS:
+        (folder / name).unlink(missing_ok=True)
     _write_manifest(folder, facts)
+
+
+def _make_private(folder: Path) -> None:
+    """A folder that holds other files too is the user's own, and keeps its permissions."""
+    paths = [path for path in folder.iterdir() if not path.name.startswith(".unfinished-")]
+    own = [path for path in paths if path.name in _OWN_FILES]
+    for path in own:
+        _restrict(path, 0o600)
+    if own == paths:
+        _restrict(folder, 0o700)
+
+
+def _restrict(path: Path, mode: int) -> None:
+    # A file system without owners, such as FAT, refuses.
+    with suppress(PermissionError):
+        path.chmod(mode)
 
 
 def _write_manifest(folder: Path, facts: dict[str, Any]) -> None:

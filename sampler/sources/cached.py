@@ -21,7 +21,16 @@ class CachedSource(Source):
     @property
     @abstractmethod
     def paused(self) -> bool:
-        """Whether the run was stopped because it had its number of replies."""
+        """Whether to run again: the run had its number of replies, or used some now erased."""
+
+    @property
+    @abstractmethod
+    def has_gaps(self) -> bool:
+        """Whether the run went round a request that failed."""
+
+    @abstractmethod
+    def has_opted_out(self, node: Hashable) -> bool:
+        """Whether any run over this cache saw the node opt out."""
 
     @abstractmethod
     def summary(self) -> dict[str, Any]:

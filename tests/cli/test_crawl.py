@@ -103,3 +103,18 @@ def test_remote_text_stays_text_and_an_opted_out_account_is_not_named(tmp_path, 
     printed = capsys.readouterr().out
     assert server.name(1) in printed and server.name(2) not in printed
     assert "=1+1\\x1b[2J" in printed and ",'=1+1" in (tmp_path / "sample.csv").read_text()
+
+
+def test_the_report_of_an_unfinished_run_beside_a_finished_sample(tmp_path, capsys):
+    with Mastodon() as server:
+        command = crawl_command(server, "mastodon", tmp_path, "--size", "20")
+        assert main(command) == main([*command, "--seed", "1", "--max-requests", "2"]) == 0
+        assert "keeps the earlier, finished one" in capsys.readouterr().out
+        seen = len(server.requests)
+
+        def break_the_next_list(path):
+            return (400, {}, {}) if path == server.requests[seen][0] else None
+
+        server.intercept = break_the_next_list
+        assert main([*command, "--size", "25"]) == 0
+    assert "Went round 1 account that failed" in capsys.readouterr().out

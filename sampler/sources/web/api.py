@@ -75,9 +75,12 @@ class ApiSource(WebSource):
             return [], False
         url = self._first_url(search, column=quoted(column), value=quoted(value))
         if page == 0:
-            self._searches[url] = Listing(url, partial(self._read_page, search), *self._connection)
+            self._searches[url] = Listing(url, partial(self._read_page, search), self._connection)
         listing = self._searches[url]
-        found = self._take_in(listing.read_page())
+        worked = (each.urls[0] for each in reversed(self._searches.values()) if each.has_read)
+        probes = ((each, partial(self._read_page, search)) for each in worked)
+        found = self._take_in(listing.read_page(probes))
+        self.tally.failed_searches += listing.failed
         return found, listing.next_url is not None and page + 1 < search.max_pages
 
     def _find_start(self, start: Hashable) -> dict[str, Any]:
@@ -88,14 +91,14 @@ class ApiSource(WebSource):
 
     def _read_neighbors(self, reply: Reply) -> KeptPage:
         if reply.status in self.api.gone_status and not _is_past_the_end(self.api.neighbors, reply):
-            return {"state": GONE}
+            return reply.taken_as({"state": GONE})
         if reply.status in self.api.hidden_status:
-            return {"state": HIDDEN}
+            return reply.taken_as({"state": HIDDEN})
         return self._read_page(self.api.neighbors, reply)
 
     def _read_page(self, paged: Paged, reply: Reply) -> KeptPage:
         if _is_past_the_end(paged, reply):
-            return self._page([], False, None)
+            return reply.taken_as(self._page([], False, None))
         reply.require_success()
         items = list_at(reply.body, paged.items)
         if paged.has_attributes and not all(isinstance(each, dict) for each in items):
@@ -123,7 +126,7 @@ class ApiSource(WebSource):
     def _read_accounts(self, reply: Reply) -> list[Any]:
         assert self.api.nodes is not None
         if not self._batched and reply.status in self.api.gone_status:
-            return []
+            return reply.taken_as([])
         reply.require_success()
         if not self._batched:
             return [at(reply.body, self.api.nodes.items)]

@@ -13,10 +13,21 @@ from sampler.graph.schema import Names, Schema, as_names
 from sampler.sources.base import Row
 from sampler.sources.cached import CachedSource
 from sampler.sources.web.address import Server
-from sampler.sources.web.cache import ReplyCache
+from sampler.sources.web.cache import opened_cache
 from sampler.sources.web.client import Client, Reply
+from sampler.sources.web.detours import Detours, Probe
 from sampler.sources.web.fields import Attribute
-from sampler.sources.web.listing import GONE, HIDDEN, OPTED_OUT, KeptPage, Listing, present
+from sampler.sources.web.listing import (
+    FAILED,
+    GONE,
+    HIDDEN,
+    OPTED_OUT,
+    Connection,
+    KeptPage,
+    Listing,
+    present,
+)
+from sampler.sources.web.opt_outs import OptOuts
 from sampler.sources.web.options import Tally, WebOptions
 
 #: An account as it is cached: its `id`, and its `state` and `row` if it has them.
@@ -32,6 +43,8 @@ class WebSource(CachedSource):
     batch = 1
     #: The token's header, and the text before it.
     token_form = ("Authorization", "Bearer ")
+    #: What to add to an error about a start that was not found.
+    start_advice = ""
 
     def __init__(
         self, server: str, offered: Mapping[str, Attribute], attributes: Names, **options: Any
@@ -51,7 +64,7 @@ class WebSource(CachedSource):
         if self.columns and not self.schema.columns:
             raise ParameterError("Text attributes are read only along with others. Add one.")
         self.tally = Tally()
-        self._open: tuple[Client, ReplyCache] | None = None
+        self._open: Connection | None = None
         self._forget_run()
 
     @abstractmethod
@@ -88,32 +101,46 @@ class WebSource(CachedSource):
     @contextmanager
     def opened(self, cache_path: Path) -> Iterator[None]:
         self.tally = Tally()
-        with closing(ReplyCache(cache_path, self.identity())) as cache:
+        with opened_cache(cache_path, self.identity()) as cache:
             client = Client(self.server, self.options, cache, self.tally, self.token_form)
-            self._open = client, cache
-            try:
-                yield
-            finally:
-                self._open = None
-                client.close()
+            with closing(client):
+                self._open = Connection(client, cache, OptOuts(cache), Detours(client, cache))
+                try:
+                    yield
+                    if not client.exhausted:
+                        self._open.detours.try_again_next_time()
+                finally:
+                    self._open = None
 
     def begin_run(self, start: Hashable, replies: float) -> Hashable:
-        client = self._connection[0]
+        client = self._connection.client
         client.until_pause, client.paused = replies, False
         self._forget_run()
         found = self._find_start(start)
+        if found.get("state") == OPTED_OUT or self.has_opted_out(found["id"]):
+            raise ParameterError(f"The start {start} has opted out. Start from another account.")
         self._learn(found)
         return found["id"]
 
     @property
     def paused(self) -> bool:
-        return self._connection[0].paused
+        return self._connection.client.paused
+
+    @property
+    def has_gaps(self) -> bool:
+        return bool(self.tally.failed or self.tally.failed_searches)
+
+    def has_opted_out(self, node: Hashable) -> bool:
+        return node in self._connection.opt_outs
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
+        self._recall_opt_outs([node])
         linked: list[Hashable] = []
-        listing = Listing(self._neighbors_url(node), self._read_neighbors, *self._connection)
+        listing = Listing(self._neighbors_url(node), self._read_neighbors, self._connection)
         while listing.next_url and node not in self._states:
-            page = listing.read_page()
+            page = listing.read_page((url, self._read_neighbors) for url in reversed(self._lists))
+            if listing.has_read:
+                self._lists[listing.urls[0]] = None
             self._learn({"id": node, "state": page.get("state")})
             room = self.options.max_neighbors - len(linked)
             linked += self._take_in(page, room)
@@ -121,21 +148,24 @@ class WebSource(CachedSource):
                 if listing.next_url or len(present(page)) > room:
                     self.tally.cut_lists.add(node)
                 break
+        if listing.failed:
+            self.tally.failed.add(node)
         if self._states.get(node) == HIDDEN:
             self.tally.hidden_lists.add(node)
         return [] if node in self._states else linked
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
+        self._recall_opt_outs(nodes)
         unread = [node for node in nodes if node not in self._rows and not self.is_excluded(node)]
         for first in range(0, len(unread), self.batch) if self.batch else ():
             self._read_batch(unread[first : first + self.batch])
         return {node: self._rows[node] for node in nodes if node in self._rows}
 
     def is_excluded(self, node: Hashable) -> bool:
-        return self._states.get(node) in (GONE, OPTED_OUT)
+        return self._states.get(node) in (GONE, OPTED_OUT, FAILED)
 
     @property
-    def _connection(self) -> tuple[Client, ReplyCache]:
+    def _connection(self) -> Connection:
         if self._open is None:
             raise ParameterError("A web source needs a folder for its cache. Use sampler.crawl.")
         return self._open
@@ -143,30 +173,53 @@ class WebSource(CachedSource):
     def _forget_run(self) -> None:
         self._rows: dict[Hashable, Row] = {}
         self._states: dict[Hashable, str] = {}
+        #: The first pages that this run has read, as the keys of a dict.
+        self._lists: dict[str, None] = {}
         self.tally.forget_accounts()
 
     def _find_start(self, start: Hashable) -> Kept:
-        client, cache = self._connection
-        if (found := cache.get(key := f"start {json.dumps(start)}")) is None:
-            found = next(iter(client.fetch(self._start_url(start), self._kept_accounts)), None)
-            if not found or found.get("state") in (GONE, OPTED_OUT):
-                why = found["state"] if found else "unknown or gone"
-                raise ParameterError(f"The start {start} is {why}. Start from another account.")
-            cache.put({key: found})
+        connection = self._connection
+        if (found := connection.cache.get(key := f"start {json.dumps(start)}")) is None:
+            try:
+                accounts = connection.client.fetch(self._start_url(start), self._kept_accounts)
+            except FetchError as error:
+                raise FetchError(f"{error}{self.start_advice}") from None
+            found = next(iter(accounts), {"state": GONE})
+            if found.get("state") == GONE:
+                raise ParameterError(
+                    f"The start {start} is unknown or gone. Start from another account."
+                    + self.start_advice
+                )
+            if "row" in found:
+                connection.opt_outs.keep({key: found})
         return found
 
     def _read_batch(self, nodes: Sequence[Hashable]) -> None:
         # Stored one by one, so that a run of another size or seed fetches none of them again.
-        client, cache = self._connection
-        keys = {node: f"account {json.dumps(node)}" for node in nodes}
-        if new := [node for node in nodes if cache.get(keys[node]) is None]:
-            found = {
-                each["id"]: each
-                for each in client.fetch(self._accounts_url(new), self._kept_accounts)
-            }
-            cache.put({keys[node]: found.get(node, {"id": node, "state": GONE}) for node in new})
-        for key in keys.values():
-            self._learn(cache.get(key))
+        cache = self._connection.cache
+        if new := [node for node in nodes if cache.get(_account_key(node)) is None]:
+            self._fetch_accounts(new)
+        for node in nodes:
+            self._learn(cache.get(_account_key(node)) or {"id": node, "state": FAILED})
+
+    def _fetch_accounts(self, nodes: Sequence[Hashable]) -> None:
+        url, detours = self._accounts_url(nodes), self._connection.detours
+        if url not in detours.given_up:
+            accounts = detours.fetch(url, self._kept_accounts, self._account_probes())
+            if accounts is not None:
+                found = {each["id"]: each for each in accounts}
+                self._connection.opt_outs.keep(
+                    {_account_key(n): found.get(n, {"id": n, "state": GONE}) for n in nodes}
+                )
+                return
+            detours.give_up(url)
+        if half := len(nodes) // 2:
+            for part in (nodes[:half], nodes[half:]):
+                self._read_batch(part)
+
+    def _account_probes(self) -> Iterator[Probe]:
+        for node in reversed([*self._rows]):
+            yield self._accounts_url([node]), self._kept_accounts
 
     def _take_in(self, page: KeptPage, most: int | None = None) -> list[Hashable]:
         self.tally.opted_out += page.get("opted_out", 0)
@@ -182,8 +235,27 @@ class WebSource(CachedSource):
         if state and not self.is_excluded(node):
             self._states[node] = state
             self.tally.opted_out += state == OPTED_OUT
-            if state == GONE:
-                self.tally.gone.add(node)
+            if state in (GONE, FAILED):
+                (self.tally.gone if state == GONE else self.tally.failed).add(node)
+            if state == OPTED_OUT:
+                self._opt_out(node)
+
+    def _recall_opt_outs(self, nodes: Sequence[Hashable]) -> None:
+        for node in filter(self.has_opted_out, nodes):
+            self._learn({"id": node, "state": OPTED_OUT})
+
+    def _opt_out(self, node: Hashable) -> None:
+        if self._connection.opt_outs.add(node, self._neighbors_url(node)):
+            # This run may have used what is now erased, so it is made again.
+            self._states[node] = OPTED_OUT
+            self._connection.client.pause()
+
+    def _hide_list(self, node: Hashable) -> None:
+        connection, url = self._connection, self._neighbors_url(node)
+        if "accounts" in (connection.cache.get(url) or {}):
+            pages = dict.fromkeys(connection.opt_outs.pages_of(url))
+            connection.cache.erase(pages | {url: {"state": HIDDEN}})
+            connection.client.pause()
 
     def _kept(self, account: Any, with_row: bool = True) -> Kept:
         node, state = self._identify(account)
@@ -191,6 +263,11 @@ class WebSource(CachedSource):
             raise FetchError(
                 "An account in a reply has no usable id. Check the server and its description."
             )
+        if state == OPTED_OUT or self.has_opted_out(node):
+            state = OPTED_OUT
+            self._opt_out(node)
+        elif state == HIDDEN:
+            self._hide_list(node)
         kept: Kept = {"id": node, "state": state} if state else {"id": node}
         if with_row and state not in (GONE, OPTED_OUT):
             kept["row"] = {name: each.cell(account) for name, each in self.columns.items()}
@@ -203,3 +280,7 @@ class WebSource(CachedSource):
         every = (self._kept(account, with_rows) for account in accounts)
         kept = [account for account in every if account.get("state") != OPTED_OUT]
         return {"accounts": kept, "opted_out": len(accounts) - len(kept), "next": next_url}
+
+
+def _account_key(node: Hashable) -> str:
+    return f"account {json.dumps(node)}"

@@ -8,7 +8,8 @@ from sampler.graph.schema import Names
 from sampler.sources.web.address import quoted, with_parameter
 from sampler.sources.web.base import WebSource
 from sampler.sources.web.client import Reply
-from sampler.sources.web.fields import Attribute, at, hashtags, list_at, year
+from sampler.sources.web.fields import Attribute, at, list_at, year
+from sampler.sources.web.hashtags import bluesky_hashtags
 from sampler.sources.web.listing import GONE, OPTED_OUT, KeptPage
 
 PUBLIC_SERVER = "https://public.api.bsky.app"
@@ -32,7 +33,7 @@ IN_LISTS = {
     "domain": Attribute("categorical", "handle", _domain),
     "created": Attribute("numeric", "createdAt", year),
     "labels": Attribute("tags", "labels", _labels),
-    "hashtags": Attribute("tags", "description", hashtags),
+    "hashtags": Attribute("tags", "description", bluesky_hashtags),
 }
 IN_PROFILES = {
     "followers": Attribute("numeric", "followersCount"),

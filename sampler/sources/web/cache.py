@@ -1,8 +1,10 @@
 """The replies of one source, and the state of its rate limit, in a SQLite file."""
 
+import errno
 import json
 import sqlite3
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -11,21 +13,37 @@ from sampler.errors import DataError, ParameterError
 VERSION = 1
 
 
-class ReplyCache:
-    """Every write is committed at once. `identity` is all that decides what a reply holds."""
+@contextmanager
+def opened_cache(path: Path, identity: Mapping[str, Any]) -> Iterator["ReplyCache"]:
+    """`identity` is all that decides what a reply holds."""
+    path.touch(0o600)
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as database:
+            cache = ReplyCache(database, path, identity)
+            try:
+                yield cache
+            finally:
+                if cache.has_erased:
+                    # Until it is written anew, the file's free space holds what was erased.
+                    database.execute("VACUUM")
+    except sqlite3.Error as error:
+        if getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL:
+            raise OSError(errno.ENOSPC, "No space left on device", str(path)) from None
+        raise DataError(
+            f"Cannot use {path} as a crawl's cache ({error}). Check that the disk has room, or "
+            "choose another folder."
+        ) from None
 
-    def __init__(self, path: Path, identity: Mapping[str, Any]) -> None:
-        self._db = sqlite3.connect(path, timeout=0)
-        try:
-            self._prepare(path)
-            self._claim(path, json.loads(json.dumps(identity)))
-        except BaseException as error:
-            self.close()
-            if isinstance(error, sqlite3.Error):
-                raise DataError(
-                    f"Cannot use {path} as a crawl's cache ({error}). Choose another folder."
-                ) from None
-            raise
+
+class ReplyCache:
+    """Every write is committed at once."""
+
+    def __init__(
+        self, database: sqlite3.Connection, path: Path, identity: Mapping[str, Any]
+    ) -> None:
+        self._db, self.has_erased = database, False
+        self._prepare(path)
+        self._claim(path, json.loads(json.dumps(identity)))
 
     def __len__(self) -> int:
         return self._db.execute("SELECT count(*) FROM replies").fetchone()[0]
@@ -34,14 +52,25 @@ class ReplyCache:
         row = self._db.execute("SELECT reply FROM replies WHERE key = ?", (key,)).fetchone()
         return row and json.loads(row[0])
 
+    def items(self) -> Iterator[tuple[str, Any]]:
+        for key, reply in self._db.execute("SELECT key, reply FROM replies"):
+            yield key, json.loads(reply)
+
     def put(self, replies: Mapping[str, Any]) -> None:
         rows = [(key, json.dumps(reply)) for key, reply in replies.items()]
         with self._db:
-            self._db.executemany("INSERT INTO replies VALUES (?, ?)", rows)
+            self._db.executemany("REPLACE INTO replies VALUES (?, ?)", rows)
 
-    def forget(self, keys: Iterable[str]) -> None:
+    def erase(self, remains: Mapping[str, Any], note: str | None = None) -> None:
+        """Replace each reply by what remains of it, or None, and set `note` with that."""
         with self._db:
-            self._db.executemany("DELETE FROM replies WHERE key = ?", [(key,) for key in keys])
+            if note:
+                self._db.execute("REPLACE INTO notes VALUES (?, 'true')", (note,))
+            for key, reply in remains.items():
+                self._db.execute("DELETE FROM replies WHERE key = ?", (key,))
+                if reply is not None:
+                    self._db.execute("INSERT INTO replies VALUES (?, ?)", (key, json.dumps(reply)))
+        self.has_erased |= bool(remains)
 
     def note(self, name: str) -> Any:
         row = self._db.execute("SELECT value FROM notes WHERE name = ?", (name,)).fetchone()
@@ -50,9 +79,6 @@ class ReplyCache:
     def set_note(self, name: str, value: Any) -> None:
         with self._db:
             self._db.execute("REPLACE INTO notes VALUES (?, ?)", (name, json.dumps(value)))
-
-    def close(self) -> None:
-        self._db.close()
 
     def _prepare(self, path: Path) -> None:
         self._db.execute("PRAGMA locking_mode = EXCLUSIVE")
@@ -66,6 +92,7 @@ class ReplyCache:
             f"""
             PRAGMA journal_mode = WAL;
             PRAGMA synchronous = NORMAL;
+            PRAGMA secure_delete = ON;
             BEGIN;
             CREATE TABLE IF NOT EXISTS replies (key TEXT PRIMARY KEY, reply TEXT NOT NULL);
             CREATE TABLE IF NOT EXISTS notes (name TEXT PRIMARY KEY, value TEXT NOT NULL);

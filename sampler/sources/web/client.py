@@ -15,6 +15,7 @@ from sampler import __version__
 from sampler.errors import FetchError, SourceExhausted
 from sampler.sources.web.address import Server
 from sampler.sources.web.cache import ReplyCache
+from sampler.sources.web.fields import at
 from sampler.sources.web.options import Tally, WebOptions
 from sampler.sources.web.pacing import Pacer
 
@@ -22,6 +23,16 @@ MOST_REDIRECTS = 5
 LONGEST_BACKOFF = 60.0
 # Any reply may hold a shorter token by chance.
 SHORTEST_SECRET = 8
+LONGEST_MESSAGE = 300
+#: Where services put the words of an error.
+MESSAGE_PATHS = ("error", "error.message", "message", "error_description", "detail")
+
+
+class Refused(FetchError):
+    """A failure that may be this request's alone, or the whole server's."""
+
+    #: What the reply is taken to say if the server turns out to be up.
+    meaning: Any = None
 
 
 @dataclass(frozen=True)
@@ -31,16 +42,33 @@ class Reply:
     body: Any
     #: The `Link` header's next page, as the server wrote it.
     next_link: str | None
+    #: The status, with the service's own words about an error.
+    outcome: str
 
     def require_success(self) -> None:
-        if self.status != 200:
-            locked = self.status in (401, 403)
-            fix = "It needs a valid token." if locked else "Check the server and the start."
-            raise FetchError(f"{self.url} answered with status {self.status}. {fix}")
+        if self.status == 200:
+            return
+        said = f"{self.url} answered with {self.outcome}."
+        if self.status == 401 or at(self.body, "error") in ("ExpiredToken", "InvalidToken"):
+            raise FetchError(f"{said} It needs a valid token.")
+        fix = "It needs a valid token." if self.status == 403 else "Check the server and the start."
+        raise Refused(f"{said} {fix}")
+
+    def taken_as(self, meaning: Any) -> Any:
+        """The meaning of an error status. Without JSON, a proxy may have sent it in an outage."""
+        if self.body is not None:
+            return meaning
+        doubt = Refused(f"{self.url} answered with {self.outcome}. Check the server and the start.")
+        doubt.meaning = meaning
+        raise doubt
 
 
 class _Failed(Exception):
     """A failure that may pass."""
+
+
+class _Throttled(_Failed):
+    """One that says nothing about what was asked for."""
 
 
 class Client:
@@ -61,6 +89,8 @@ class Client:
         #: How many more replies to fetch before stopping, so that the sample can be written.
         self.until_pause = math.inf
         self.paused = False
+        #: Whether a request was held back by `max_requests`.
+        self.exhausted = False
         contact = f" ({options.contact})" if options.contact else ""
         headers = {
             "User-Agent": f"sampler/{__version__}{contact}",
@@ -77,16 +107,27 @@ class Client:
     def close(self) -> None:
         self._http.close()
 
-    def fetch(self, url: str, reduce: Callable[[Reply], Any]) -> Any:
+    def pause(self) -> SourceExhausted:
+        """Fetch no more in this run, and have it made again. Gives the error that ends it now."""
+        self.until_pause, self.paused = 0, True
+        return SourceExhausted("the crawl has not finished")
+
+    def fetch(self, url: str, reduce: Callable[[Reply], Any], attempts: int | None = None) -> Any:
         """What `reduce` keeps of the reply. It sees no failure that a retry could mend."""
         if self.until_pause < 1:
-            self.paused = True
-            raise SourceExhausted("the crawl has not finished")
+            raise self.pause()
+        kept = self.check(url, reduce, attempts or self._options.attempts)
+        self.until_pause -= 1
+        return kept
+
+    def check(self, url: str, reduce: Callable[[Reply], Any], attempts: int = 1) -> Any:
+        """As `fetch`, for a reply that is not stored and so brings no pause nearer."""
         try:
-            kept = reduce(self._retried(url))
+            kept = reduce(self._retried(url, attempts))
         except (FetchError, httpx.InvalidURL) as error:
-            message = self._echo.sub("<token>", str(error)) if self._token else str(error)
-            raise FetchError(message) from None
+            safe = error if isinstance(error, FetchError) else FetchError()
+            safe.args = (self._without_token(str(error)),)
+            raise safe from None
         except UnicodeError:
             raise FetchError(
                 f"{self._server.address} gave a cursor or a link that no URL can hold. Check how "
@@ -97,21 +138,25 @@ class Client:
                 f"{self._server.address} repeats the token in a reply, which is therefore not "
                 "stored. Leave out the attribute or the paging that carries it."
             )
-        self.until_pause -= 1
         return kept
 
-    def _retried(self, url: str) -> Reply:
-        for attempt in range(self._options.attempts):
+    def _without_token(self, text: str) -> str:
+        return self._echo.sub("<token>", text) if self._token else text
+
+    def _retried(self, url: str, attempts: int) -> Reply:
+        for attempt in range(attempts):
             try:
                 return self._redirected(url, retry=attempt > 0)
             except (_Failed, httpx.RequestError, zlib.error) as error:
                 problem = str(error) or type(error).__name__
+                kind = FetchError if isinstance(error, _Throttled | httpx.ConnectError) else Refused
                 self._pacer.hold(min(2.0**attempt, LONGEST_BACKOFF))
-        raise FetchError(f"{url} failed {self._options.attempts} times, last with: {problem}.")
+        raise kind(f"{url} failed {attempts} times, last with: {problem}.")
 
     def _redirected(self, url: str, retry: bool) -> Reply:
         for hop in range(MOST_REDIRECTS + 1):
             if self._tally.requests == self._options.max_requests:
+                self.exhausted = True
                 raise SourceExhausted(f"the {self._tally.requests:,} requests allowed are used up")
             self._pacer.take_turn()
             self._tally.requests += 1
@@ -126,15 +171,21 @@ class Client:
 
     def _read(self, url: str, response: httpx.Response) -> Reply:
         status = response.status_code
-        if status in (408, 429) or status >= 500:
-            raise _Failed(f"status {status}")
         try:
             body = json.loads(self._bytes(url, response))
         except (ValueError, RecursionError):
             if status == 200:
                 raise _Failed("a reply that is not whole JSON") from None
             body = None
-        return Reply(url, status, body, response.links.get("next", {}).get("url"))
+        outcome = f"status {status}{self._message(body) if status != 200 else ''}"
+        if status in (408, 429) or status >= 500:
+            raise (_Throttled if status == 429 else _Failed)(outcome)
+        return Reply(url, status, body, response.links.get("next", {}).get("url"), outcome)
+
+    def _message(self, body: Any) -> str:
+        said = ": ".join(part for path in MESSAGE_PATHS if isinstance(part := at(body, path), str))
+        # By its repr, a server's text cannot steer the terminal.
+        return f" {self._without_token(said)[:LONGEST_MESSAGE]!r}" if said else ""
 
     def _bytes(self, url: str, response: httpx.Response) -> bytearray:
         """Unpacked here, because httpx would unpack a whole chunk before it can be measured."""

@@ -1,7 +1,6 @@
 """From an account as a service writes it to the cells that are kept."""
 
 import math
-import re
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
@@ -77,7 +76,3 @@ def year(text: str) -> float | None:
         return None
     fraction = (moment.timetuple().tm_yday - 1) / 366
     return round(moment.year + fraction, 3) if moment.year > 1970 else None
-
-
-def hashtags(text: str) -> list[str]:
-    return re.findall(r"(?<![\w/])#(\w+)", str(text).casefold())

@@ -1,37 +1,57 @@
 """A list that comes in pages."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import dataclass
 from typing import Any
 
 from sampler.errors import FetchError
 from sampler.sources.web.cache import ReplyCache
-from sampler.sources.web.client import Client, Reply
+from sampler.sources.web.client import Client, Refused, Reply
+from sampler.sources.web.detours import Detours, Probe
+from sampler.sources.web.opt_outs import OptOuts
 
-GONE, OPTED_OUT, HIDDEN = "gone", "opted out", "hidden"
+GONE, OPTED_OUT, HIDDEN, FAILED = "gone", "opted out", "hidden", "failed"
 MOST_IDLE_PAGES = 50
 #: A page as it is cached: `accounts`, `opted_out` and `next`, or the `state` of the list's owner.
 KeptPage = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Connection:
+    """What a source has while its cache is open."""
+
+    client: Client
+    cache: ReplyCache
+    opt_outs: OptOuts
+    detours: Detours
 
 
 class Listing:
     """Reads page after page, from the cache where it can, and refuses a list without end."""
 
     def __init__(
-        self, url: str, reduce: Callable[[Reply], KeptPage], client: Client, cache: ReplyCache
+        self, url: str, reduce: Callable[[Reply], KeptPage], connection: Connection
     ) -> None:
         self.next_url: str | None = url
         self.urls: list[str] = []
-        self._reduce, self._client, self._cache = reduce, client, cache
+        #: Whether the list ended at a page that the server will not give.
+        self.failed = False
+        self._reduce, self._connection = reduce, connection
         self._seen: set[Hashable] = set()
         self._idle = 0
 
-    def read_page(self) -> KeptPage:
+    @property
+    def has_read(self) -> bool:
+        """Whether the server gave the first page."""
+        return len(self.urls) > self.failed
+
+    def read_page(self, probes: Iterable[Probe]) -> KeptPage:
         """The next page, without the accounts of earlier ones."""
-        url = self.next_url
+        url, cache = self.next_url, self._connection.cache
         assert url is not None
-        if (page := self._cache.get(url)) is None:
-            page = self._client.fetch(url, self._reduce)
-            self._cache.put({url: page})
+        page = cache.get(url)
+        if page is None or self._is_lost_place(page):
+            page = self._fetch(url, probes)
         self.urls.append(url)
         new = {
             each["id"]: each for each in page.get("accounts", ()) if each["id"] not in self._seen
@@ -42,11 +62,36 @@ class Listing:
         self.next_url = page.get("next")
         if self.next_url and (self.next_url in self.urls or self._idle == MOST_IDLE_PAGES):
             # Kept, these pages would stop every later run too.
-            self._cache.forget(self.urls)
+            cache.erase(dict.fromkeys(self.urls))
             raise FetchError(
                 f"The pages of {self.urls[0]} go on without end. Check how the API pages."
             )
         return page
+
+    def _fetch(self, url: str, probes: Iterable[Probe]) -> KeptPage:
+        connection, detours = self._connection, self._connection.detours
+        if url not in detours.given_up:
+            page = detours.fetch(url, self._checked, probes)
+            if page is not None and not self._is_lost_place(page):
+                connection.opt_outs.keep({url: page})
+                return page
+            if self.urls and self.urls[0] not in detours.reread:
+                # The cursor may have expired, and only the list's start gives a new one.
+                detours.reread.add(self.urls[0])
+                connection.cache.erase(dict.fromkeys([*self.urls, url]))
+                raise connection.client.pause()
+            detours.give_up(url)
+        self.failed = True
+        return {}
+
+    def _checked(self, reply: Reply) -> KeptPage:
+        if self._is_lost_place(page := self._reduce(reply)):
+            raise Refused(f"{reply.url} answered with {reply.outcome} in the middle of a list.")
+        return page
+
+    def _is_lost_place(self, page: KeptPage) -> bool:
+        """After the first page, "not found" may be about the cursor and not the account."""
+        return bool(self.urls) and page.get("state") in (GONE, HIDDEN)
 
 
 def present(page: KeptPage) -> list[dict[str, Any]]:

@@ -9,7 +9,8 @@ from sampler.graph.schema import Names
 from sampler.sources.web.address import quoted
 from sampler.sources.web.base import WebSource
 from sampler.sources.web.client import Reply
-from sampler.sources.web.fields import Attribute, at, hashtags, list_at, year
+from sampler.sources.web.fields import Attribute, at, list_at, year
+from sampler.sources.web.hashtags import mastodon_hashtags
 from sampler.sources.web.listing import GONE, HIDDEN, OPTED_OUT, KeptPage
 
 
@@ -24,7 +25,16 @@ def _plain(note: str) -> str:
 
 
 def _hashtags(note: str) -> list[str]:
-    return hashtags(_plain(note))
+    return mastodon_hashtags(_plain(note))
+
+
+def _has_opted_out(account: Any) -> bool:
+    texts = f"{at(account, 'note')} {at(account, 'fields.name')} {at(account, 'fields.value')}"
+    if at(account, "noindex") or re.search(r"(?i)[#\uff03]nobots?\b", _plain(texts)):
+        return True
+    # A server sends noindex for its own accounts only.
+    is_remote = "@" in str(at(account, "acct"))
+    return is_remote and not (at(account, "indexable") or at(account, "discoverable"))
 
 
 ATTRIBUTES = {
@@ -48,6 +58,10 @@ class MastodonSource(WebSource):
     """Ids are those of `server`. The start may be @user@host."""
 
     service = "mastodon"
+    start_advice = (
+        " If the account's web pages are on another domain than its handle, give that domain "
+        "with --server."
+    )
 
     def __init__(self, server: str, attributes: Names = DEFAULT_ATTRIBUTES, **options: Any) -> None:
         super().__init__(server, ATTRIBUTES, attributes, **{"rate": 1, **options})
@@ -81,6 +95,6 @@ class MastodonSource(WebSource):
         node = at(account, "id")
         if at(account, "suspended"):
             return node, GONE
-        if at(account, "noindex") or "nobot" in _hashtags(at(account, "note") or ""):
+        if _has_opted_out(account):
             return node, OPTED_OUT
         return node, HIDDEN if at(account, "hide_collections") else None

@@ -15,14 +15,18 @@ class Tally:
 
     requests: int = 0
     retries: int = 0
-    #: Opted-out accounts are not recorded, so one that is in two lists counts twice.
+    #: Opted-out accounts are not named, so one that is in two lists counts twice.
     opted_out: int = 0
     gone: set[Hashable] = field(default_factory=set)
     hidden_lists: set[Hashable] = field(default_factory=set)
     cut_lists: set[Hashable] = field(default_factory=set)
+    #: Accounts whose list, or whose attributes, the server would not give while it gave others.
+    failed: set[Hashable] = field(default_factory=set)
+    failed_searches: int = 0
 
     def forget_accounts(self) -> None:
         self.opted_out, self.gone, self.hidden_lists, self.cut_lists = 0, set(), set(), set()
+        self.failed, self.failed_searches = set(), 0
 
 
 @dataclass(frozen=True)
