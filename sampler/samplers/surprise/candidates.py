@@ -23,7 +23,7 @@ from sampler.samplers.surprise.lanes import (
     new_lanes,
 )
 from sampler.samplers.surprise.twins import Twins, join_twins, keeps_rank, new_twins, next_twin
-from sampler.sources.view import FRONTIER, TAKEN, View, holders, link
+from sampler.sources.view import FRONTIER, TAKEN, View, count_work, holders, link
 
 AGGREGATES = ("mean", "max", "min")
 MEAN, MAX, MIN = range(3)
@@ -34,6 +34,8 @@ UNSEEN, FINITE, DISTANCE, MEMBERS, EXACT_AT, NODE, LOW, HIGH, FAST = range(9)
 # In place of a sample size: bound the distances without a search. A negated sample size makes
 # only the discrete totals exact, and leaves the distances as they are.
 BOUND_DISTANCE = 0
+# What a member's score is taken to cost, in links scanned, without and with a search.
+WORK_PER_MEMBER, WORK_PER_SEARCH = 8, 256
 
 
 class Candidates(NamedTuple):
@@ -153,6 +155,8 @@ def score(view: View, candidates: Candidates, ticket: int, exact_at: int) -> Non
             prefetch(candidates.space.known, member)
             prefetch(view.numbers, member)
     members = scratch[:n_members]
+    searches = with_distances and exact_at > 0
+    count_work(view, n_members * (WORK_PER_SEARCH if searches else WORK_PER_MEMBER))
     sums[ticket, UNSEEN], sums[ticket, FINITE] = discrete_surprise(view, candidates.tally, members)
     sums[ticket, MEMBERS], sums[ticket, EXACT_AT] = n_members, exact_at
     for place in range(n_fast(candidates.lanes)):
@@ -160,7 +164,7 @@ def score(view: View, candidates: Candidates, ticket: int, exact_at: int) -> Non
     if with_distances:
         total, lowest, highest = 0.0, np.inf, 0.0
         for member in members:
-            own = continuous_surprise(view.numbers, candidates.space, member, exact_at > 0)
+            own = continuous_surprise(view.numbers, candidates.space, member, searches)
             total, lowest, highest = total + own, min(lowest, own), max(highest, own)
         sums[ticket, DISTANCE] = (total, highest, lowest)[candidates.aggregate]
     unmoved = n_members > 1 or keeps_rank(
