@@ -90,11 +90,12 @@ def _frame_rows(frame: pd.DataFrame, nodes: Sequence[Hashable]) -> Any:
 
 def _match(rows: list[Any], nodes: Sequence[Hashable], schema: Schema) -> dict[Hashable, Any]:
     """A list of rows by node: through their `id`, or by position if nothing speaks against it."""
-    present = [row for row in rows if row is not None]
-    # By their text, as a service that is asked about 7 may answer about "7".
-    asked = {str(node): node for node in nodes}
-    keys = [key for key in (present or [{}])[0] if key == "id" or key not in schema.columns]
-    labels = {key: [str(row.get(key)) for row in present] for key in keys}
+    present = [row for row in rows if row]
+    asked = {_label(node): node for node in nodes}
+    keys = {key for row in present for key in row if key == "id" or key not in schema.columns}
+    labels = {key: [_label(row.get(key)) for row in present] for key in keys}
+    if "id" in keys and any(row.get("id") is None for row in present):
+        raise DataError("attributes(nodes) gave an id in some rows only. Give one in each.")
     named = set(labels.get("id", ()))
     if named and len(asked) == len(nodes) and (named <= set(asked) or named >= set(asked)):
         if len(named) < len(present):
@@ -103,7 +104,7 @@ def _match(rows: list[Any], nodes: Sequence[Hashable], schema: Schema) -> dict[H
         return {asked[label]: row for label, row in found if label in asked}
     if len(rows) != len(nodes):
         raise _unmatched(nodes)
-    in_order = [str(node) for node, row in zip(nodes, rows, strict=True) if row is not None]
+    in_order = [_label(node) for node, row in zip(nodes, rows, strict=True) if row]
     shuffled = [key for key, column in labels.items() if sorted(column) == sorted(in_order)]
     if shuffled and in_order not in labels.values():
         raise DataError(
@@ -111,6 +112,11 @@ def _match(rows: list[Any], nodes: Sequence[Hashable], schema: Schema) -> dict[H
             f"than was asked. Return a dict by id: {{row[{shuffled[0]!r}]: row for row in rows}}."
         )
     return dict(zip(nodes, rows, strict=True))
+
+
+def _label(node: Any) -> str:
+    """A service that is asked about 7 may answer about "7" or 7.0."""
+    return str(int(node) if isinstance(node, float) and node.is_integer() else node)
 
 
 def _unmatched(nodes: Sequence[Hashable]) -> DataError:

@@ -75,6 +75,10 @@ class Replies:
         pairs = [(a, b) for a in nodes for b in self.lists.get(a, ()) if b in inside]
         pairs += [pair for pair in self._random_edges.values() if pair and inside.issuperset(pair)]
         table = pd.DataFrame([dict(self.rows[node]) for node in nodes], index=as_index(nodes))
+        for name in table.select_dtypes(float):  # a gap would turn whole numbers into floats
+            cells = pd.Series([self.rows[node].get(name) for node in nodes], table.index, object)
+            if pd.api.types.infer_dtype(cells) == "integer":
+                table[name] = cells.convert_dtypes()
         table = table.reindex(columns=list(dict.fromkeys([*table.columns, *schema.columns])))
         edges = pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)})
         return AttributedGraph.from_frames(edges, table, **vars(schema))

@@ -1,7 +1,7 @@
 import pandas as pd
 import pytest
 
-from sampler import DataError, FunctionSource
+from sampler import DataError, FunctionSource, make_sampler
 
 ASKED = [7, 1, 2]
 RIGHT = {7: 70, 1: 10, 2: 20}
@@ -21,6 +21,7 @@ def answers(reply):
     [
         rows([1, 2, 7]),
         rows([1, 2, 7], spell=str),
+        rows([1, 2, 7], spell=float),
         rows(range(9)),
         pd.DataFrame(rows([1, 2, 7])),
         pd.DataFrame(rows([1, 2, 7])).set_index("id"),
@@ -45,3 +46,17 @@ def test_a_node_that_the_lookup_leaves_out_is_missing():
 def test_rows_that_cannot_be_placed_are_refused(reply, message):
     with pytest.raises(DataError, match=message):
         answers(reply)
+
+
+def test_an_id_in_some_rows_only_is_refused():
+    with pytest.raises(DataError, match="some rows only"):
+        answers([{"x": 20}, *rows([1, 7])])
+
+
+def test_whole_numbers_stay_exact_beside_a_gap():
+    codes = [2**60 + 1, 2**60 + 3, None]
+    source = FunctionSource(
+        lambda node: range(3), lambda nodes: [{"v": codes[n]} for n in nodes], categorical=["v"]
+    )
+    frame = make_sampler("snowball").sample(source, 3, start=0).to_frame().sort_index()
+    assert frame["v"].dropna().tolist() == codes[:2]
