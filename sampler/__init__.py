@@ -12,6 +12,8 @@ if TYPE_CHECKING:
     from sampler.errors import FetchError as FetchError
     from sampler.errors import ParameterError as ParameterError
     from sampler.errors import SamplerError as SamplerError
+    from sampler.errors import SourceExhausted as SourceExhausted
+    from sampler.errors import TrialsFailed as TrialsFailed
     from sampler.graph.attributed import AttributedGraph as AttributedGraph
     from sampler.graph.attributed import Targets as Targets
     from sampler.graph.schema import Schema as Schema
@@ -21,13 +23,13 @@ if TYPE_CHECKING:
     from sampler.io.synthetic import synthetic_graph as synthetic_graph
     from sampler.io.write import write_sample as write_sample
     from sampler.samplers.base import Sampler as Sampler
-    from sampler.samplers.crawl import Crawl as Crawl
+    from sampler.samplers.guided.scout import Scout as Scout
+    from sampler.samplers.plain import Access as Access
     from sampler.samplers.registry import make_sampler as make_sampler
     from sampler.samplers.registry import sampler_names as sampler_names
     from sampler.samplers.sample import Cost as Cost
     from sampler.samplers.sample import Sample as Sample
-    from sampler.samplers.scout import Scout as Scout
-    from sampler.samplers.si import SI as SI
+    from sampler.samplers.surprise.si import SI as SI
     from sampler.sources.base import Source as Source
     from sampler.sources.functions import FunctionSource as FunctionSource
     from sampler.sources.memory import GraphSource as GraphSource
@@ -41,7 +43,8 @@ __version__ = "0.1.0"
 # Public names load on first use, so that `import sampler` costs nothing.
 _HOMES = {
     "crawling": "crawl",
-    "errors": "SamplerError DataError ParameterError CapabilityError ContractError FetchError",
+    "errors": "SamplerError DataError ParameterError CapabilityError ContractError FetchError "
+    "SourceExhausted TrialsFailed",
     "graph.attributed": "AttributedGraph Targets",
     "graph.schema": "Schema",
     "io.binary": "load_graph",
@@ -56,11 +59,11 @@ _HOMES = {
     "sources.sql": "SQLSource",
     "sources.watched": "WatchedSource",
     "samplers.base": "Sampler",
-    "samplers.crawl": "Crawl",
+    "samplers.plain": "Access",
     "samplers.sample": "Sample Cost",
     "samplers.registry": "make_sampler sampler_names",
-    "samplers.si": "SI",
-    "samplers.scout": "Scout",
+    "samplers.surprise.si": "SI",
+    "samplers.guided.scout": "Scout",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 _SUBMODULES = ("errors", "graph", "io", "samplers", "sources", "streams", "tasks", "testing")

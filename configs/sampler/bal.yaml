@@ -1,3 +1,3 @@
-_target_: sampler.samplers.si.BAL
+_target_: sampler.samplers.BAL
 refresh: 1.25
 aggregate: mean

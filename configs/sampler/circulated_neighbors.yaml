@@ -1,1 +1,1 @@
-_target_: sampler.samplers.circulated_neighbors.CirculatedNeighbors
+_target_: sampler.samplers.CirculatedNeighbors

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.common_neighbor_aware.CommonNeighborAware
+_target_: sampler.samplers.CommonNeighborAware

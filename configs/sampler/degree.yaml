@@ -1,1 +1,1 @@
-_target_: sampler.samplers.degree.Degree
+_target_: sampler.samplers.Degree

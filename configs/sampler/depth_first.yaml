@@ -1,1 +1,1 @@
-_target_: sampler.samplers.depth_first.DepthFirst
+_target_: sampler.samplers.DepthFirst

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.diffusion.Diffusion
+_target_: sampler.samplers.Diffusion

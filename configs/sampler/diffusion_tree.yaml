@@ -1,1 +1,1 @@
-_target_: sampler.samplers.diffusion.DiffusionTree
+_target_: sampler.samplers.DiffusionTree

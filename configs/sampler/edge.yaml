@@ -1,1 +1,1 @@
-_target_: sampler.samplers.edge.Edge
+_target_: sampler.samplers.Edge

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.edge.InducedEdge
+_target_: sampler.samplers.InducedEdge

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.edge_partial.PartiallyInducedEdge
+_target_: sampler.samplers.PartiallyInducedEdge

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.expansion.Expansion
+_target_: sampler.samplers.Expansion

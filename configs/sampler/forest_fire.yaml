@@ -1,2 +1,2 @@
-_target_: sampler.samplers.forest_fire.ForestFire
+_target_: sampler.samplers.ForestFire
 p: 0.7

@@ -1,2 +1,2 @@
-_target_: sampler.samplers.frontier.Frontier
+_target_: sampler.samplers.Frontier
 walkers: 10

@@ -1,2 +1,2 @@
-_target_: sampler.samplers.edge.HybridNodeEdge
+_target_: sampler.samplers.HybridNodeEdge
 p: 0.8

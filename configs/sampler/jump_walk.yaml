@@ -1,2 +1,2 @@
-_target_: sampler.samplers.jump_walk.JumpWalk
+_target_: sampler.samplers.JumpWalk
 p: 0.15

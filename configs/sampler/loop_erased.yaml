@@ -1,1 +1,1 @@
-_target_: sampler.samplers.loop_erased.LoopErased
+_target_: sampler.samplers.LoopErased

@@ -1,2 +1,2 @@
-_target_: sampler.samplers.mhrw.MHRW
+_target_: sampler.samplers.MHRW
 alpha: 1.0

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.edge.NodeEdge
+_target_: sampler.samplers.NodeEdge

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.node_neighbor.NodeNeighbor
+_target_: sampler.samplers.NodeNeighbor

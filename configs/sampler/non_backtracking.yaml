@@ -1,1 +1,1 @@
-_target_: sampler.samplers.non_backtracking.NonBacktracking
+_target_: sampler.samplers.NonBacktracking

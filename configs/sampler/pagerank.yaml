@@ -1,2 +1,2 @@
-_target_: sampler.samplers.pagerank.PageRank
+_target_: sampler.samplers.PageRank
 damping: 0.85

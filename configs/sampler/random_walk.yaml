@@ -1,1 +1,1 @@
-_target_: sampler.samplers.random_walk.RandomWalk
+_target_: sampler.samplers.RandomWalk

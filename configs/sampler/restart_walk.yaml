@@ -1,2 +1,2 @@
-_target_: sampler.samplers.restart_walk.RestartWalk
+_target_: sampler.samplers.RestartWalk
 p: 0.15

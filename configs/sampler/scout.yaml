@@ -1,4 +1,4 @@
-_target_: sampler.samplers.scout.Scout
+_target_: sampler.samplers.Scout
 look_ahead: 1.0
 bonus: 1.0
 structure: 0.0

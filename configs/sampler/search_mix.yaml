@@ -1,4 +1,4 @@
-_target_: sampler.samplers.search_mix.SearchMix
+_target_: sampler.samplers.SearchMix
 queries_per_node: 2.0
 half_life: 20.0
 search: true

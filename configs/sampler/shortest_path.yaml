@@ -1,1 +1,1 @@
-_target_: sampler.samplers.shortest_path.ShortestPath
+_target_: sampler.samplers.ShortestPath

@@ -1,3 +1,3 @@
-_target_: sampler.samplers.si.SI
+_target_: sampler.samplers.SI
 refresh: 1.25
 aggregate: mean

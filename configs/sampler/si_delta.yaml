@@ -1,3 +1,3 @@
-_target_: sampler.samplers.si.SIDelta
+_target_: sampler.samplers.SIDelta
 refresh: 1.25
 aggregate: mean

@@ -1,3 +1,3 @@
-_target_: sampler.samplers.si.SIStar
+_target_: sampler.samplers.SIStar
 refresh: 1.25
 aggregate: mean

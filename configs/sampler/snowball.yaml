@@ -1,2 +1,2 @@
-_target_: sampler.samplers.snowball.Snowball
+_target_: sampler.samplers.Snowball
 k: null

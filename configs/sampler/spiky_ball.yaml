@@ -1,4 +1,4 @@
-_target_: sampler.samplers.spiky_ball.SpikyBall
+_target_: sampler.samplers.SpikyBall
 p: 0.2
 alpha: 0.0
 gamma: 0.0

@@ -1,1 +1,1 @@
-_target_: sampler.samplers.uniform.Uniform
+_target_: sampler.samplers.Uniform

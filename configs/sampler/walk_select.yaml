@@ -1,2 +1,2 @@
-_target_: sampler.samplers.walk_select.WalkSelect
+_target_: sampler.samplers.WalkSelect
 queries_per_node: 2.0

@@ -1,2 +1,2 @@
-_target_: sampler.samplers.weighted_frontier.WeightedFrontier
+_target_: sampler.samplers.WeightedFrontier
 weight: null

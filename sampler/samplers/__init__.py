@@ -1,1 +1,68 @@
-"""One file per sampling method, over shared machinery."""
+"""`Sampler`, `Sample`, and the built-in methods, with one folder for each family."""
+
+from sampler.samplers.base import Sampler
+from sampler.samplers.guided.scout import Scout
+from sampler.samplers.guided.search_mix import SearchMix
+from sampler.samplers.guided.walk_select import WalkSelect
+from sampler.samplers.random_access.edge import Edge, HybridNodeEdge, InducedEdge, NodeEdge
+from sampler.samplers.random_access.edge_partial import PartiallyInducedEdge
+from sampler.samplers.random_access.node_neighbor import NodeNeighbor
+from sampler.samplers.random_access.shortest_path import ShortestPath
+from sampler.samplers.random_access.uniform import Uniform
+from sampler.samplers.random_access.weighted_nodes import Degree, PageRank
+from sampler.samplers.sample import Sample
+from sampler.samplers.surprise.si import BAL, SI, SIDelta, SIStar
+from sampler.samplers.traversals.depth_first import DepthFirst
+from sampler.samplers.traversals.diffusion import Diffusion, DiffusionTree
+from sampler.samplers.traversals.expansion import Expansion
+from sampler.samplers.traversals.spiky_ball import SpikyBall
+from sampler.samplers.traversals.spreading import ForestFire, Snowball
+from sampler.samplers.traversals.weighted_frontier import WeightedFrontier
+from sampler.samplers.walks.circulated_neighbors import CirculatedNeighbors
+from sampler.samplers.walks.common_neighbor_aware import CommonNeighborAware
+from sampler.samplers.walks.frontier import Frontier
+from sampler.samplers.walks.jump_walk import JumpWalk
+from sampler.samplers.walks.loop_erased import LoopErased
+from sampler.samplers.walks.mhrw import MHRW
+from sampler.samplers.walks.non_backtracking import NonBacktracking
+from sampler.samplers.walks.random_walk import RandomWalk
+from sampler.samplers.walks.restart_walk import RestartWalk
+
+__all__ = [
+    "BAL",
+    "MHRW",
+    "SI",
+    "CirculatedNeighbors",
+    "CommonNeighborAware",
+    "Degree",
+    "DepthFirst",
+    "Diffusion",
+    "DiffusionTree",
+    "Edge",
+    "Expansion",
+    "ForestFire",
+    "Frontier",
+    "HybridNodeEdge",
+    "InducedEdge",
+    "JumpWalk",
+    "LoopErased",
+    "NodeEdge",
+    "NodeNeighbor",
+    "NonBacktracking",
+    "PageRank",
+    "PartiallyInducedEdge",
+    "RandomWalk",
+    "RestartWalk",
+    "SIDelta",
+    "SIStar",
+    "Sample",
+    "Sampler",
+    "Scout",
+    "SearchMix",
+    "ShortestPath",
+    "Snowball",
+    "SpikyBall",
+    "Uniform",
+    "WalkSelect",
+    "WeightedFrontier",
+]

@@ -5,9 +5,11 @@ from collections.abc import Hashable, Iterator
 from typing import Any, ClassVar
 
 from sampler.errors import CapabilityError
-from sampler.samplers.crawl import Crawl, draw_in_python
-from sampler.samplers.request import (
-    UNLIMITED,
+from sampler.samplers.plain import Access, draw_in_python
+from sampler.samplers.sample import Sample
+from sampler.sources.base import Source
+from sampler.sources.meter import UNLIMITED
+from sampler.sources.request import (
     Request,
     as_source,
     resolve_limits,
@@ -15,8 +17,6 @@ from sampler.samplers.request import (
     resolve_start,
     seed_streams,
 )
-from sampler.samplers.sample import Sample
-from sampler.sources.base import Source
 
 __all__ = ["Sampler", "resolve_size"]
 
@@ -39,9 +39,9 @@ class Sampler:
         if "name" not in vars(cls):
             cls.name = cls.__name__
 
-    def pick(self, crawl: Crawl) -> Iterator[Hashable]:
-        """Yield nodes, from `crawl.start` on. Returning means that the frontier ran dry."""
-        raise NotImplementedError(f"{type(self).__name__} must implement pick(self, crawl).")
+    def pick(self, access: Access) -> Iterator[Hashable]:
+        """Yield nodes, from `access.start` on. Returning means that the frontier ran dry."""
+        raise NotImplementedError(f"{type(self).__name__} must implement pick(self, access).")
 
     def sample(
         self,

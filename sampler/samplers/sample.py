@@ -12,18 +12,10 @@ import pandas as pd
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index
+from sampler.sources.meter import TRACE_COLUMNS
 
 if TYPE_CHECKING:
     import networkx as nx
-
-TRACE_COLUMNS = (
-    "neighbor_queries",
-    "attribute_queries",
-    "random_queries",
-    "search_queries",
-    "restarts",
-    "jumps",
-)
 
 
 @dataclass(frozen=True)

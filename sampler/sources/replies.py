@@ -78,7 +78,7 @@ class Replies:
         for name in table.select_dtypes(float):  # a gap would turn whole numbers into floats
             cells = pd.Series([self.rows[node].get(name) for node in nodes], table.index, object)
             if pd.api.types.infer_dtype(cells) == "integer":
-                table[name] = cells.convert_dtypes()
+                table[name] = cells
         table = table.reindex(columns=list(dict.fromkeys([*table.columns, *schema.columns])))
         edges = pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)})
         return AttributedGraph.from_frames(edges, table, **vars(schema))

@@ -11,7 +11,6 @@ from itertools import count
 from typing import Generic, TypeVar
 
 import numpy as np
-from numba.extending import register_jitable
 
 from sampler.checks import require_number, require_whole
 from sampler.errors import ParameterError
@@ -19,7 +18,6 @@ from sampler.errors import ParameterError
 Item = TypeVar("Item")
 
 
-@register_jitable(_nrt=False)
 def reservoir_key(draw: float, weight: float) -> float:
     """-ln(u) / w for a uniform `draw` u. The smallest key wins, with odds in proportion to w."""
     return -math.log(draw) / weight

@@ -12,7 +12,7 @@ import pyarrow as pa
 
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
-from sampler.samplers.driver import CompiledSampler
+from sampler.samplers.compiled import CompiledSampler
 from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
 from sampler.study.conditions import Conditions

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from sampler.compiled import kernel
 from sampler.graph.attributed import AttributedGraph
+from sampler.kernels.compilation import kernel
 
 MIN_SOURCES = 32
 

@@ -58,7 +58,7 @@ def _global_random_state() -> bytes:
 def _is_reproducible(sampler: Sampler, graph: AttributedGraph) -> None:
     params, state = copy.deepcopy(sampler.get_params()), _global_random_state()
     first = sampler.sample(graph, SIZE, seed=1)
-    _require(state == _global_random_state(), "global random state is left alone; use crawl.rng")
+    _require(state == _global_random_state(), "global random state is left alone; use access.rng")
     _require(params == sampler.get_params(), "sampling does not change the parameters")
     _require(_same(first, sampler.sample(graph, SIZE, seed=1)), "one seed gives one sample")
 
@@ -155,5 +155,5 @@ def _ignores_ids(sampler: Sampler) -> None:
         deviation = np.sqrt((1 - count / len(rank)) / (12 * count))
         _require(
             abs(ranks[:count].mean() - 0.5) < 6 * deviation,
-            "no choice depends on ids or on the order of a list; break ties with crawl.rng",
+            "no choice depends on ids or on the order of a list; break ties with access.rng",
         )

@@ -1,3 +1,4 @@
+import json
 import os
 import signal
 import subprocess
@@ -40,3 +41,22 @@ print(len(sampler.make_sampler("uniform").sample(networkx.path_graph(9), 4)))
 """
     run = subprocess.run([sys.executable, "-c", code], capture_output=True, env=os.environ)
     assert run.stdout.strip() == b"4", run.stderr
+
+
+SAMPLE_ALL = """
+import json, networkx, sampler
+from sampler.testing.graphs import with_content
+graph = with_content(networkx.disjoint_union(*[networkx.barabasi_albert_graph(25, 2, seed=0)] * 2))
+samples = {name: sampler.make_sampler(name).sample(graph, 30) for name in sampler.sampler_names()}
+print(json.dumps({name: [s.nodes, s.totals.tolist(), s.edges] for name, s in samples.items()}))
+"""
+
+
+def test_samples_are_the_same_with_the_compiler_off():
+    def samples(**settings):
+        command = [sys.executable, "-c", SAMPLE_ALL]
+        run = subprocess.run(command, capture_output=True, env=os.environ | settings, text=True)
+        assert run.returncode == 0, run.stderr
+        return json.loads(run.stdout)
+
+    assert samples(NUMBA_DISABLE_JIT="1") == samples(NUMBA_DISABLE_JIT="0")

@@ -15,7 +15,7 @@ from sampler import (
     sampler_names,
 )
 from sampler.errors import ContractError, SourceExhausted
-from sampler.sources import fetched
+from sampler.kernels import fetched
 from sampler.testing import StrictSource
 from tests.graphs import random_graph
 

@@ -8,8 +8,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, prefetch, routine
-from sampler.samplers.digests import discrete_digest
+from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.digests import discrete_digest
+from sampler.kernels.primitives import prefetch
+from sampler.kernels.view import FRONTIER, TAKEN, View, count_work, holders, link
 from sampler.samplers.surprise.continuous import Space, continuous_surprise, new_space
 from sampler.samplers.surprise.discrete import Tally, discrete_surprise, fixed_point, new_tally
 from sampler.samplers.surprise.front import front_drop, front_put, new_front
@@ -23,7 +25,6 @@ from sampler.samplers.surprise.lanes import (
     new_lanes,
 )
 from sampler.samplers.surprise.twins import Twins, join_twins, keeps_rank, new_twins, next_twin
-from sampler.sources.view import FRONTIER, TAKEN, View, count_work, holders, link
 
 AGGREGATES = ("mean", "max", "min")
 MEAN, MAX, MIN = range(3)

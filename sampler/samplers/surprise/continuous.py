@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
+from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.view import View
 from sampler.samplers.surprise.kdtree import (
     KDTree,
     kd_clear,
@@ -15,7 +16,6 @@ from sampler.samplers.surprise.kdtree import (
     query_row,
     squared_distance,
 )
-from sampler.sources.view import View
 
 MEAN, DEVIATION = range(2)
 DISTANCE, NEAREST, N_COMPARED, EPOCH = range(4)

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
-from sampler.sources.view import N_VALUES, View
+from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.view import View
 
 COUNT, SURPRISE = range(2)
 TOTAL, LOG_TOTAL, INVERSE_NORM, EXPECTED = range(4)
@@ -20,7 +20,7 @@ class Tally(NamedTuple):
 
 
 def new_tally(view: View) -> Tally:
-    n_values, n_columns = view.meter[N_VALUES], view.codes.shape[1] + view.tag_first.shape[1]
+    n_values, n_columns = view.hooks.n_values, view.codes.shape[1] + view.tag_first.shape[1]
     return Tally(
         np.zeros((n_values + 1, 2)),
         np.zeros((n_columns, 4)),

@@ -7,7 +7,7 @@ balancing, and is never deeper than a distance and a node's number have bits.
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
+from sampler.kernels.compilation import inlined, routine
 
 # A level is a distance as an integer of the same order.
 UNSEEN, FINITE, LEVEL, TIE_BREAK, NEARER, FARTHER = range(6)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
+from sampler.kernels.compilation import inlined, routine
 
 LEAF_SIZE = 16
 # With more axes than this a box rules out little, and is not worth measuring in full.

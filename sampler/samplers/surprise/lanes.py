@@ -13,8 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
-from sampler.samplers.heap import (
+from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.heap import (
     Heap,
     Priority,
     heap_clear,

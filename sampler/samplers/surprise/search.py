@@ -2,9 +2,10 @@
 
 import numpy as np
 
-from sampler.compiled import below, inlined, kernel, routine, uniform
-from sampler.samplers.run import Run, n_taken, restart, start_node, take, taken_at
-from sampler.samplers.spreading import EVERY_NEIGHBOR, take_neighbors
+from sampler.kernels.compilation import inlined, kernel, routine
+from sampler.kernels.primitives import below, uniform
+from sampler.kernels.run import Run, n_taken, restart, start_node, take, taken_at
+from sampler.kernels.view import FRONTIER, TAKEN, View, link, neighbors, node_at, read, receive
 from sampler.samplers.surprise.candidates import (
     EXACT_AT,
     Candidates,
@@ -19,7 +20,7 @@ from sampler.samplers.surprise.discrete import count_values, rescale_tally
 from sampler.samplers.surprise.front import front_clear, next_point
 from sampler.samplers.surprise.lanes import lanes_clear, lanes_top
 from sampler.samplers.surprise.twins import twins_clear
-from sampler.sources.view import FRONTIER, TAKEN, View, link, neighbors, node_at, read, receive
+from sampler.samplers.traversals.spreading import EVERY_NEIGHBOR, take_neighbors
 
 
 @inlined

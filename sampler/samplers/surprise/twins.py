@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.compiled import inlined, routine
-from sampler.samplers.digests import table_place
+from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.digests import table_place
 
 # Columns of `Twins.links`. The first three hold a number plus 1, so that 0 is none.
 LEFT, RIGHT, GROUP, GONE = range(4)

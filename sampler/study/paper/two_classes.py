@@ -7,7 +7,7 @@ import pandas as pd
 
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
-from sampler.samplers.crawl import Crawl
+from sampler.samplers.plain import Access
 from sampler.study.results import PICKS
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.scaling import near_one
@@ -35,16 +35,18 @@ class Extremes(Sampler):
     name = "extremes"
     needs = frozenset({"attributes"})
 
-    def pick(self, crawl: Crawl) -> Iterator[Hashable]:
+    def pick(self, access: Access) -> Iterator[Hashable]:
         def numbers(nodes: list[Hashable]) -> dict[Hashable, np.ndarray]:
-            rows = [[row[name] for name in crawl.schema.numeric] for row in crawl.attributes(nodes)]
+            rows = [
+                [row[name] for name in access.schema.numeric] for row in access.attributes(nodes)
+            ]
             return dict(zip(nodes, np.array(rows, float), strict=True))
 
-        frontier, picked, node = numbers([crawl.start]), [], crawl.start
+        frontier, picked, node = numbers([access.start]), [], access.start
         while True:
             picked.append(frontier.pop(node))
             yield node
-            new = [n for n in crawl.neighbors(node) if n not in frontier and n not in crawl.taken]
+            new = [n for n in access.neighbors(node) if n not in frontier and n not in access.taken]
             frontier |= numbers(new)
             if not frontier:
                 return

@@ -1,0 +1,1 @@
+"""What only compiled samplers need. docs/architecture.md explains it."""

@@ -1,0 +1,218 @@
+"""The arrays behind a `View`, filled from a source as a kernel asks."""
+
+import math
+from collections import defaultdict
+from collections.abc import Hashable, Sequence
+from contextlib import suppress
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sampler.errors import DataError, SourceExhausted
+from sampler.graph.attributed import AttributedGraph
+from sampler.graph.features import (
+    COLLECTIONS,
+    as_numbers,
+    as_tags,
+    as_word,
+    code_points,
+    is_missing,
+)
+from sampler.kernels import view as v
+from sampler.kernels.compilation import Record
+from sampler.kernels.known import Known, frozen
+from sampler.sources.base import Row
+from sampler.sources.replies import Replies
+
+FIRST_CAPACITY = 4096
+GROWTH = 4
+
+
+class Replay(Exception):
+    """The kernel must start again: its arrays moved, or a node that it took is now excluded.
+
+    Kernels are deterministic and replies are remembered, so a replay asks the source nothing.
+    """
+
+
+class FetchedGraph(Known):
+    def __init__(self, replies: Replies) -> None:
+        self.replies = replies
+        self._schema = schema = replies.source.schema
+        self._ids: list[Hashable] = []
+        self._numbers: dict[Hashable, int] = {}
+        self._value_codes: dict[tuple[str, Hashable], int] = {}
+        self._holders: dict[int, list[int]] = defaultdict(list)
+        self._listed: set[int] = set()
+        self._loaded: set[int] = set()
+        self._excluded: set[int] = set()
+        self._n_links = self._n_tags = 0
+        self._ranges = np.zeros((2, FIRST_CAPACITY), np.int64)
+        self._links = np.zeros(16 * FIRST_CAPACITY, np.int32)
+        self._codes = np.zeros((FIRST_CAPACITY, len(schema.categorical)), np.int32)
+        self._cells = np.zeros((FIRST_CAPACITY, len(schema.numeric)))
+        self._tag_ranges = np.zeros((2, FIRST_CAPACITY, len(schema.tags)), np.int64)
+        self._tags = np.zeros(FIRST_CAPACITY, np.int32)
+        self._letter_ptr = np.zeros(FIRST_CAPACITY + 1, np.int64)
+        self._letters = np.zeros(16 * FIRST_CAPACITY, np.int32)
+        self._stale = False
+        # Kernels hold only the address of this bound method, so it must stay alive here.
+        self._fetcher = self._answer
+        self._view = self.open_view(None)
+
+    def open_view(self, meter: Record) -> v.View:
+        capacity = len(self._codes)
+        marks = np.zeros(capacity, np.uint8)
+        marks[list(self._excluded)] = v.EXCLUDED
+        hooks = v.new_hooks(len(self._letter_ptr) - 1, id(self._fetcher))
+        arrays = frozen(
+            *self._ranges,
+            self._links,
+            self._codes,
+            self._cells,
+            *self._tag_ranges,
+            self._tags,
+            self._letter_ptr,
+            self._letters,
+            np.empty(0, np.int64),
+        )
+        self._stale = False
+        self._view = v.View._make([*arrays, marks, meter, hooks, np.zeros(capacity, np.int32)])
+        return self._view
+
+    def number(self, node: Hashable) -> int:
+        number = self._numbers.get(node)
+        if number is None:
+            number = self._numbers[node] = len(self._ids)
+            self._ids.append(node)
+            if number == len(self._codes):
+                self._codes = self._room(self._codes, number + 1)
+                self._cells = self._room(self._cells, number + 1)
+                self._ranges = self._room(self._ranges, number + 1, axis=1)
+                self._tag_ranges = self._room(self._tag_ranges, number + 1, axis=1)
+            self._note_exclusion(number)
+        return number
+
+    def ids(self, numbers: np.ndarray) -> list[Hashable]:
+        return [self._ids[number] for number in numbers.tolist()]
+
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        return self.replies.subgraph(nodes)
+
+    def most_taken(self, size: int) -> int:
+        return len(self._codes)
+
+    def is_symmetric(self) -> bool:
+        return self.replies.is_symmetric()
+
+    def finish(self, numbers: np.ndarray) -> tuple[int, str | None]:
+        if not self._schema.columns:
+            self.replies.attributes(self.ids(numbers))
+            return len(numbers), None
+        try:
+            self._answer(v.ASK_PENDING, 0.0)
+        except SourceExhausted as reason:
+            # A source that refuses the batch may still have its first nodes at hand.
+            with suppress(SourceExhausted):
+                for number in numbers.tolist():
+                    self._load([number])
+            if self._stale:
+                raise Replay from None
+            loaded = [number in self._loaded for number in numbers.tolist()]
+            return [*loaded, False].index(False), str(reason)
+        return len(numbers), None
+
+    def _answer(self, request: int, argument: float) -> int:
+        hooks, answer = self._view.hooks, 0
+        if request == v.ASK_NEIGHBORS:
+            self._list(int(argument))
+        elif request == v.ASK_PENDING:
+            self._load(self._view.pending[: hooks.n_pending].tolist())
+            hooks.n_pending = 0
+        elif request == v.ASK_HOLDERS:
+            answer, hooks.second_answer = self._write_links(self._holders[int(argument)])
+        elif request == v.ASK_RANDOM_NODE:
+            answer = self.number(self.replies.random_node(argument))
+        elif request == v.ASK_RANDOM_EDGE:
+            ends = self.replies.random_edge(argument)
+            answer, hooks.second_answer = map(self.number, ends) if ends else (-1, -1)
+            # A run's own edges are given as much room as the links.
+            self._links = self._room(self._links, self._n_links + self._view.meter.random_queries)
+        else:
+            nodes = self.replies.all_nodes()
+            answer = self.number(nodes[int(argument)]) if argument < len(nodes) else -1
+        if self._stale:
+            raise Replay
+        return answer
+
+    def _list(self, number: int) -> None:
+        if number in self._listed:
+            return
+        linked = [self.number(node) for node in self.replies.neighbors(self._ids[number])]
+        self._ranges[:, number] = self._write_links(linked)
+        self._n_links += len(linked)
+        for other in linked:
+            self._holders[other].append(number)
+        self._listed.add(number)
+        self._note_exclusion(number)
+
+    def _write_links(self, numbers: list[int]) -> tuple[int, int]:
+        start, stop = self._n_links, self._n_links + len(numbers)
+        self._links = self._room(self._links, stop)
+        self._links[start:stop] = numbers
+        return start, stop
+
+    def _load(self, numbers: list[int]) -> None:
+        new = [number for number in numbers if number not in self._loaded]
+        rows = self.replies.attributes([self._ids[number] for number in new])
+        for number, row in zip(new, rows, strict=True):
+            self._store(number, row)
+            self._loaded.add(number)
+            self._note_exclusion(number)
+
+    def _store(self, number: int, row: Row) -> None:
+        for place, name in enumerate(self._schema.categorical):
+            cell = row.get(name)
+            self._codes[number, place] = -1 if is_missing(cell) else self._code(name, cell)
+        for place, name in enumerate(self._schema.numeric):
+            cell = row.get(name)
+            if cell is not None and not (isinstance(cell, int | float) and math.isfinite(cell)):
+                (cell,) = as_numbers(pd.Series([cell], index=[self._ids[number]], name=name))
+            self._cells[number, place] = np.nan if cell is None else cell
+        for place, name in enumerate(self._schema.tags):
+            codes = [self._code(name, tag) for tag in as_tags(row.get(name))]
+            start, self._n_tags = self._n_tags, self._n_tags + len(codes)
+            self._tags = self._room(self._tags, self._n_tags)
+            self._tags[start : self._n_tags] = codes
+            self._tag_ranges[:, number, place] = start, self._n_tags
+
+    def _code(self, column: str, value: Any) -> int:
+        if isinstance(value, COLLECTIONS) and not isinstance(value, Hashable):
+            raise DataError(f"Categorical column {column!r} holds lists. Declare it as tags.")
+        code = self._value_codes.get((column, value))
+        if code is None:
+            code = self._value_codes[column, value] = len(self._value_codes)
+            start, letters = self._letter_ptr[code], code_points(as_word(value))
+            self._letter_ptr = self._room(self._letter_ptr, code + 2)
+            self._letters = self._room(self._letters, start + len(letters))
+            self._letter_ptr[code + 1] = start + len(letters)
+            self._letters[start : start + len(letters)] = letters
+        return code
+
+    def _note_exclusion(self, number: int) -> None:
+        if number not in self._excluded and self.replies.source.is_excluded(self._ids[number]):
+            self._excluded.add(number)
+            if self._stale or self._view.marks[number] & v.TAKEN:
+                self._stale = True
+            else:
+                self._view.marks[number] |= v.EXCLUDED
+
+    def _room(self, array: np.ndarray, length: int, axis: int = 0) -> np.ndarray:
+        """The array, or a longer copy if `length` does not fit along `axis`."""
+        if length <= array.shape[axis]:
+            return array
+        self._stale = True
+        padding = [(0, 0)] * array.ndim
+        padding[axis] = (0, GROWTH * length - array.shape[axis])
+        return np.pad(array, padding)

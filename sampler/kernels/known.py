@@ -1,0 +1,91 @@
+"""The arrays behind a `View`, for a graph that is all in memory."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Hashable, Sequence
+from copy import copy
+
+import numpy as np
+
+from sampler.graph.attributed import AttributedGraph
+from sampler.kernels.compilation import Record
+from sampler.kernels.view import EXCLUDED, SIGNPOST_BITS, View, new_hooks
+from sampler.sources.memory import GraphSource
+
+
+class Known(ABC):
+    """The part of a graph that is known so far, with nodes numbered from 0."""
+
+    @abstractmethod
+    def open_view(self, meter: Record) -> View:
+        """A view in which nothing is marked as queried or taken."""
+
+    @abstractmethod
+    def number(self, node: Hashable) -> int: ...
+
+    @abstractmethod
+    def ids(self, numbers: np.ndarray) -> list[Hashable]: ...
+
+    @abstractmethod
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        """A graph that holds these nodes, and that nothing else can change."""
+
+    @abstractmethod
+    def most_taken(self, size: int) -> int:
+        """A bound on the nodes that a run of this size takes, excluded ones included."""
+
+    def finish(self, numbers: np.ndarray) -> tuple[int, str | None]:
+        """Fetch what is still owed. Returns how many of the nodes are complete, and why not all."""
+        return len(numbers), None
+
+    def is_symmetric(self) -> bool:
+        return True
+
+
+def frozen(*arrays: np.ndarray) -> list[np.ndarray]:
+    """Read-only views, so that mapped and ordinary arrays share one compiled kernel."""
+    views = [np.ascontiguousarray(array).view() for array in arrays]
+    for view in views:
+        view.flags.writeable = False
+    return views
+
+
+class WholeGraph(Known):
+    def __init__(self, source: GraphSource) -> None:
+        self.source = source
+
+    def open_view(self, meter: Record) -> View:
+        graph, features, held_out = self.source.graph, self.source.features, self.source.held_out
+        cells = (graph.n_nodes, features.n_tag_columns)
+        marks = np.zeros(graph.n_nodes, np.uint8)
+        if held_out is not None:
+            marks[held_out] = EXCLUDED
+        hooks = new_hooks(features.n_values)
+        arrays = frozen(
+            graph.indptr[:-1],
+            graph.indptr[1:],
+            graph.indices,
+            features.codes,
+            features.numbers,
+            features.tag_ptr[:-1].reshape(cells),
+            features.tag_ptr[1:].reshape(cells),
+            features.tags,
+            features.letter_ptr,
+            features.letters,
+            graph.indptr[:: 2**SIGNPOST_BITS],
+        )
+        return View._make([*arrays, marks, meter, hooks, np.empty(0, np.int32)])
+
+    def number(self, node: Hashable) -> int:
+        return self.source.row_of(node)
+
+    def ids(self, numbers: np.ndarray) -> list[Hashable]:
+        return self.source.graph.ids.take(numbers).tolist()
+
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        # To cut the nodes out would take longer than a walk; pandas copies only on a write.
+        graph = copy(self.source.graph)
+        graph.attributes = graph.attributes.copy(deep=False)
+        return graph
+
+    def most_taken(self, size: int) -> int:
+        return size + self.source.graph.n_nodes - (self.source.population or 0)

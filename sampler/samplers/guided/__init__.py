@@ -1,0 +1,1 @@
+"""This project's samplers, which are guided by content."""

@@ -1,0 +1,168 @@
+"""The metered interface for samplers written in plain Python."""
+
+from collections.abc import Callable, Hashable, Iterable, Iterator
+
+import numpy as np
+
+from sampler.errors import ContractError, SourceExhausted
+from sampler.graph.features import is_missing
+from sampler.graph.schema import Schema
+from sampler.kernels.known import WholeGraph
+from sampler.samplers.sample import Cost, Sample
+from sampler.sources.base import Page, Row, Source
+from sampler.sources.memory import GraphSource
+from sampler.sources.meter import (
+    NO_NEW_NODE,
+    PATIENCE,
+    TRACE_COLUMNS,
+    TRIES_PER_NODE,
+    Stop,
+    afford_list,
+    afford_rows,
+    count_restart,
+    totals,
+)
+from sampler.sources.replies import Replies
+from sampler.sources.request import Request
+
+
+class Access:
+    """All that a sampler may know: `start`, `schema`, `rng`, `taken` and the replies to queries."""
+
+    def __init__(self, source: Source, request: Request, needs: frozenset[str]) -> None:
+        self.start: Hashable = request.start
+        self.schema: Schema = source.schema
+        self.rng = np.random.default_rng(request.stream)
+        #: The nodes yielded so far, in order, as the keys of a dict.
+        self.taken: dict[Hashable, None] = {}
+        self._source = source
+        self._needs = needs
+        self._replies = Replies(source, request.start)
+        self._pages: dict[tuple[str, Hashable, int], Page] = {}
+        self._shown = {request.start}
+        self._meter = request.new_meter()
+
+    def neighbors(self, node: Hashable) -> list[Hashable]:
+        """The node's neighbors, in id order."""
+        if node not in self._replies.lists:
+            self._require_shown([node])
+            afford_list(self._meter)
+            self._shown.update(self._replies.neighbors(node))
+            self._meter.neighbor_queries += 1
+        return list(self._replies.lists[node])
+
+    def attributes(self, nodes: Iterable[Hashable]) -> list[Row]:
+        """A dict for each node, with None for a missing value."""
+        asked = list(nodes)
+        self._require_shown(asked)
+        new = len({node for node in asked if node not in self._replies.rows})
+        new = new if self.schema.columns else 0
+        afford_rows(self._meter, new)
+        rows = self._replies.attributes(asked)
+        self._meter.attribute_queries += new
+        return [
+            {name: None if is_missing(row.get(name)) else row[name] for name in self.schema.columns}
+            for row in rows
+        ]
+
+    def random_node(self) -> Hashable:
+        self._require_declared("random_node")
+        return self._random_node()
+
+    def random_edge(self) -> tuple[Hashable, Hashable] | None:
+        self._require_declared("random_edge")
+        self._meter.random_queries += 1
+        ends = self._replies.random_edge(self.rng.random())
+        self._shown.update(ends or ())
+        return ends
+
+    def all_nodes(self) -> list[Hashable]:
+        self._require_declared("all_nodes")
+        self._shown.update(self._replies.all_nodes())
+        return list(self._replies.all_nodes())
+
+    def search(self, column: str, value: Hashable, page: int) -> Page:
+        """A page of the nodes that have a category or tag, and whether another may follow."""
+        self._require_declared("search")
+        if (column, value, page) not in self._pages:
+            afford_list(self._meter)
+            self._pages[column, value, page] = self._source.search(column, value, page)
+            self._meter.search_queries += 1
+        nodes, more = self._pages[column, value, page]
+        self._shown.update(nodes)
+        return list(nodes), more
+
+    def _random_node(self) -> Hashable:
+        self._meter.random_queries += 1
+        node = self._source.random_node(self.rng.random())
+        self._shown.add(node)
+        return node
+
+    def _restart(self) -> None:
+        count_restart(self._meter, "random_node" in self._source.capabilities)
+        for _ in range(TRIES_PER_NODE * (len(self.taken) + 1)):
+            self.start = self._random_node()
+            if self.start not in self.taken:
+                return
+        raise Stop(NO_NEW_NODE)
+
+    def _require_shown(self, nodes: Iterable[Hashable]) -> None:
+        for node in nodes:
+            if node not in self._shown:
+                raise ContractError(
+                    f"The sampler used node {node!r}, which no reply has shown it. Use only "
+                    "access.start and the nodes that queries return."
+                )
+
+    def _require_declared(self, capability: str) -> None:
+        if capability not in self._needs:
+            raise ContractError(f"Add {capability!r} to the sampler's `needs` to use it.")
+
+
+def draw_in_python(
+    pick: Callable[[Access], Iterator[Hashable]],
+    source: Source,
+    request: Request,
+    needs: frozenset[str],
+) -> Sample:
+    access = Access(source, request, needs)
+    drawn: dict[Hashable, tuple[int, ...]] = {}
+    reason = None
+    try:
+        for node in _new_nodes(pick, access):
+            access.attributes([node])
+            access.taken[node] = None
+            if not source.is_excluded(node):
+                drawn[node] = totals(access._meter)
+            if len(drawn) == request.size:
+                # A later query may have shown an earlier node to be gone.
+                drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
+                if len(drawn) == request.size:
+                    break
+    except (Stop, SourceExhausted) as stop:
+        reason = str(stop)
+        drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
+    trace = np.array(list(drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
+    nodes = list(drawn)
+    if isinstance(source, GraphSource):
+        graph = WholeGraph(source).graph_around(nodes)
+    else:
+        graph = access._replies.subgraph(nodes)
+    cost = Cost(*totals(access._meter)[:4])
+    return Sample(nodes, cost, trace, graph, reason)
+
+
+def _new_nodes(pick: Callable[[Access], Iterator[Hashable]], access: Access) -> Iterator[Hashable]:
+    """Each node once, starting `pick` again whenever it ends or only repeats itself."""
+    while True:
+        before, repeats = len(access.taken), 0
+        for node in pick(access):
+            access._require_shown([node])
+            repeats = repeats + 1 if node in access.taken else 0
+            if not repeats:
+                yield node
+            elif repeats == PATIENCE:
+                break
+        if len(access.taken) == before:
+            raise Stop("the sampler yielded no new node")
+        access._restart()

@@ -1,1 +1,0 @@
-"""Scout: its metric, its memory of the crawl, its search and its weights."""

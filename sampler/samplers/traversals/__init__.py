@@ -1,0 +1,1 @@
+"""Samplers that grow outward from all that they hold."""

@@ -1,0 +1,1 @@
+"""Samplers that step from node to node."""

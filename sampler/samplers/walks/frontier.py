@@ -1,0 +1,68 @@
+"""Frontier sampling."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler.checks import require_whole
+from sampler.kernels.compilation import kernel, routine
+from sampler.kernels.driver import Launch
+from sampler.kernels.primitives import below, uniform
+from sampler.kernels.run import (
+    Run,
+)
+from sampler.kernels.view import random_node
+from sampler.samplers.walks.steps import arrive, degree, random_neighbor
+from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visit
+
+
+@dataclass
+class Frontier(WeightedWalk):
+    """`walkers` walks from uniform nodes. The next to step is drawn in proportion to its degree.
+
+    The sample is the nodes stepped on, and weights are visits over degree. A starting place is
+    no visit: it is uniform, where that rule needs a chance in proportion to degree.
+
+    Ribeiro and Towsley, "Estimating and sampling graphs with multidimensional random walks",
+    IMC 2010.
+    """
+
+    name = "frontier"
+    needs = frozenset({"random_node"})
+    link_trace = False
+    walkers: int = 10
+
+    def check_params(self) -> None:
+        require_whole("walkers", self.walkers, 1)
+
+    def prepare(self, run: Run) -> Launch:
+        return _walk, new_visits(run), np.zeros(self.walkers, np.int64)
+
+
+@routine
+def _settle(run: Run, visits: Visits, node: int) -> int:
+    """Visit the node, following any detour. Returns a node from which a step is possible."""
+    while True:
+        visit(run, visits, node, 1 / max(degree(run, node), 1))
+        detour = arrive(run, node)
+        if detour < 0:
+            return node
+        node = detour
+
+
+@kernel
+def _walk(run: Run, visits: Visits, walkers: np.ndarray) -> None:
+    total = 0
+    for walker in range(len(walkers)):
+        walkers[walker] = random_node(run.graph, uniform(run.rng))
+        total += degree(run, walkers[walker])
+    if not total:
+        walkers[0] = _settle(run, visits, walkers[0])
+        total = degree(run, walkers[0])
+    while True:
+        walker, place = 0, below(run.rng, total)
+        while place >= degree(run, walkers[walker]):
+            walker, place = walker + 1, place - degree(run, walkers[walker])
+        total -= degree(run, walkers[walker])
+        walkers[walker] = _settle(run, visits, random_neighbor(run, walkers[walker]))
+        total += degree(run, walkers[walker])

@@ -1,0 +1,42 @@
+"""The non-backtracking random walk."""
+
+from dataclasses import dataclass
+
+from sampler.kernels.compilation import kernel
+from sampler.kernels.driver import Launch
+from sampler.kernels.run import (
+    Run,
+    start_node,
+)
+from sampler.samplers.walks.steps import arrive, degree, random_neighbor
+from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visit
+
+
+@dataclass
+class NonBacktracking(WeightedWalk):
+    """Steps to a uniform neighbor other than the node it came from, unless that is the only one.
+
+    Its stationary distribution is the simple walk's, so weights are visits over degree.
+
+    Lee, Xu and Eun, "Beyond random walk and Metropolis-Hastings samplers", SIGMETRICS 2012.
+    """
+
+    name = "non_backtracking"
+
+    def prepare(self, run: Run) -> Launch:
+        return _walk, new_visits(run)
+
+
+@kernel
+def _walk(run: Run, visits: Visits) -> None:
+    node, previous = start_node(run), -1
+    while True:
+        visit(run, visits, node, 1 / max(degree(run, node), 1))
+        detour = arrive(run, node)
+        if detour >= 0:
+            node, previous = detour, -1
+            continue
+        following = random_neighbor(run, node)
+        while following == previous and degree(run, node) > 1:
+            following = random_neighbor(run, node)
+        node, previous = following, node

@@ -1,0 +1,57 @@
+"""Walks whose weights are their visits, logged so that every prefix has its own."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from sampler.kernels.compilation import inlined
+from sampler.kernels.driver import Launch, node_array
+from sampler.kernels.run import Outgrown, Run
+from sampler.samplers.compiled import CompiledSampler
+from sampler.samplers.sample import WeightParts
+
+ENTRIES_PER_NODE = 16
+
+
+class Visits(NamedTuple):
+    """From row 1, an entry for each node and each stretch between two draws that visited it."""
+
+    nodes: np.ndarray
+    drawn_before: np.ndarray
+    amounts: np.ndarray
+    latest: np.ndarray  # each node's last entry, or 0
+
+
+class WeightedWalk(CompiledSampler):
+    """A walk whose kernel takes `new_visits(run)` first, and calls `visit` at each step."""
+
+    weighted = True
+
+    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> WeightParts:
+        visits, used = arguments[0], slice(1, run.state.n_visits + 1)
+        place_of = np.zeros(len(visits.latest), np.int32)
+        place_of[drawn] = np.arange(1, len(drawn) + 1)
+        places = place_of[visits.nodes[used]] - 1
+        kept = places >= 0
+        return WeightParts(
+            places[kept], visits.amounts[used][kept], visits.drawn_before[used][kept]
+        )
+
+
+def new_visits(run: Run) -> Visits:
+    rows = ENTRIES_PER_NODE * len(run.order) * run.room
+    nodes, drawn_before = np.empty((2, rows), np.int32)
+    return Visits(nodes, drawn_before, np.empty(rows), node_array(run, np.int64))
+
+
+@inlined
+def visit(run: Run, visits: Visits, node: int, amount: float) -> None:
+    row = visits.latest[node]
+    if not row or visits.drawn_before[row] != run.state.n_drawn:
+        row = run.state.n_visits + 1
+        if row == len(visits.nodes):
+            raise Outgrown
+        run.state.n_visits = visits.latest[node] = row
+        visits.nodes[row], visits.drawn_before[row] = node, run.state.n_drawn
+        visits.amounts[row] = 0
+    visits.amounts[row] += amount
