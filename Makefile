@@ -1,18 +1,31 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint
+QUICK := sampler tests/graph tests/streams tests/tasks tests/samplers/test_contract.py
+
+.PHONY: run test quick bounds wheel lint
 
 run: .venv/runnable
 	$(BIN)/sampler run $(ARGS)
 
 test: .venv/testable
-	$(BIN)/pytest $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+
+quick: .venv/testable
+	$(BIN)/pytest -q -n auto $(QUICK)
+
+# The cache of its own keeps checked and unchecked kernels apart.
+bounds: .venv/testable
+	NUMBA_BOUNDSCHECK=1 NUMBA_CACHE_DIR=.venv/bounds $(BIN)/pytest -q -n auto --dist loadfile tests/samplers
+
+wheel:
+	PYTHON=$(PYTHON) bash .ci/wheel
 
 lint: .venv/testable
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports
 
 .venv/runnable: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv

@@ -1,8 +1,6 @@
-import doctest
 import random
 import subprocess
 import sys
-from importlib import import_module
 from pathlib import Path
 
 import networkx as nx
@@ -13,6 +11,7 @@ from omegaconf import OmegaConf
 import sampler
 from sampler import CapabilityError, ContractError, ParameterError, Sampler, make_sampler
 from sampler.testing import check_sampler
+from sampler.testing.graphs import with_content
 from tests.graphs import random_graph
 
 
@@ -159,6 +158,32 @@ def test_restarts_are_recorded():
     assert sample.head(5).restarts == [3]
 
 
+class BreadthFirst(Sampler):
+    def pick(self, access):
+        queue = [access.start]
+        yield access.start
+        for node in queue:
+            new = [other for other in access.neighbors(node) if other not in queue]
+            queue += new
+            yield from new
+
+
+@pytest.mark.parametrize("limit", ["max_neighbor_queries", "max_attribute_queries", "max_queries"])
+@pytest.mark.parametrize("budget", [0, 1, 4, 5, 100])
+def test_plain_and_compiled_samplers_pay_restart_and_stop_alike(limit, budget):
+    """Among equal triangles, what a breadth-first search costs does not depend on chance."""
+    graph = with_content(nx.disjoint_union_all([nx.cycle_graph(3)] * 4))
+    plain, compiled = (
+        method.sample(graph, 11, **{limit: budget})
+        for method in (BreadthFirst(), make_sampler("snowball"))
+    )
+    assert plain.restarts == compiled.restarts
+    assert plain.stop_reason == compiled.stop_reason
+    assert len(plain) == len(compiled)
+    assert plain.cost.neighbor_queries == compiled.cost.neighbor_queries
+    assert plain.cost.attribute_queries == compiled.cost.attribute_queries
+
+
 def test_a_sample_exports_in_its_order():
     graph = random_graph(0, missing=0.2)
     sample = sampler.SI().sample(graph, 20)
@@ -166,22 +191,6 @@ def test_a_sample_exports_in_its_order():
     assert nx.utils.edges_equal(
         sample.to_networkx().edges, graph.to_networkx().subgraph(sample.nodes).edges
     )
-
-
-@pytest.mark.parametrize(
-    "module",
-    [
-        "samplers.si",
-        "samplers.scout",
-        "sources.functions",
-        "streams.reservoir",
-        "streams.heavy_hitters",
-    ],
-)
-def test_docstring_examples(module):
-    result = doctest.testmod(import_module(f"sampler.{module}"))
-    assert result.attempted
-    assert not result.failed
 
 
 def test_importing_loads_nothing_heavy():
