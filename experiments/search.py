@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 import sampler
-from sampler.study.differences import paired_differences
+from sampler.study.statistics.differences import paired_differences
 from sampler.tasks.attribute_coverage import AttributeCoverage
 from sampler.tasks.cluster_coverage import ClusterCoverage
 from sampler.tasks.distribution import Distribution

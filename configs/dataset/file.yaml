@@ -29,7 +29,7 @@ encoding: null
 format: null
 
 load:
-  _target_: sampler.study.files.load_files
+  _target_: sampler.study.config.datasets.load_files
   edges: ${..edges}
   nodes: ${..nodes}
   classification_target: ${..classification_target}

@@ -8,10 +8,10 @@ from rich.console import Console
 from rich.table import Table
 
 from sampler.cli.terminal import counted, plain_console, plain_table
-from sampler.study.comparison import compare, reference_of
 from sampler.study.report.sections import FEW_DATASETS, lead_metric
 from sampler.study.report.tables import SCORE_LEGEND, score_table, size_text, standings_table
 from sampler.study.results import Results
+from sampler.study.statistics.comparison import compare, reference_of
 from sampler.study.summary import summarize
 
 MAX_METRICS = 6

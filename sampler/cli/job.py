@@ -15,9 +15,9 @@ from sampler.cli.console import print_results
 from sampler.cli.progress import print_plan, study_progress
 from sampler.cli.terminal import command_line, counted, say
 from sampler.errors import SamplerError, TrialsFailed
-from sampler.study.config import agenda_from_config, engine_from_config
-from sampler.study.folder import mark_finished, mark_unfinished
-from sampler.study.outputs import check_folder, write_study
+from sampler.study.config.studies import engine_from_config, study_set_from_config
+from sampler.study.folder import check_folder, mark_finished, mark_unfinished
+from sampler.study.outputs import write_study
 from sampler.study.runner import run_study
 from sampler.study.store import hold
 
@@ -25,17 +25,17 @@ from sampler.study.store import hold
 def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> None:
     hydra = HydraConfig.get()
     folder = Path(hydra.runtime.output_dir)
-    engine, agenda = engine_from_config(config), agenda_from_config(config, hydra)
-    agenda = replace(agenda, started=started)
-    agenda.require_work()
-    check_folder(folder, agenda.inputs)  # now, rather than after the trials
+    engine, study_set = engine_from_config(config), study_set_from_config(config, hydra)
+    study_set = replace(study_set, started=started)
+    study_set.require_work()
+    check_folder(folder, study_set.inputs)  # now, rather than after the trials
     command = _resuming(arguments, str(config.output_dir))
     with hold(folder) as store:
         mark_unfinished(folder, command)
-        print_plan(agenda)
+        print_plan(study_set)
         try:
-            with study_progress(agenda) as progress:
-                results = run_study(agenda, engine, store, progress)
+            with study_progress(study_set) as progress:
+                results = run_study(study_set, engine, store, progress)
             if len(results.table):
                 if earlier := write_study(results, results.config, folder):
                     say(f"The results of the earlier study in this folder are kept in {earlier}")

@@ -32,9 +32,9 @@ class Preflight(Callback):
 
 def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
     try:
-        from sampler.study.config import agenda_from_config, engine_from_config
-        from sampler.study.graphs import forget_graphs
-        from sampler.study.outputs import check_folder, check_sweep_folder
+        from sampler.study.config.datasets import forget_graphs
+        from sampler.study.config.studies import engine_from_config, study_set_from_config
+        from sampler.study.folder import check_folder, check_sweep_folder
         from sampler.study.store import require_free
 
         forget_graphs()  # those of an earlier command in this process
@@ -51,10 +51,10 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
             # A value such as ${hydra:job.num} exists only once the job runs and checks itself.
             with suppress(InterpolationResolutionError):
                 engine_from_config(job)
-                agenda = agenda_from_config(job, hydra)
+                study_set = study_set_from_config(job, hydra)
                 if len(jobs) == 1:  # an empty job does not stop the rest of a sweep
-                    agenda.require_work()
-                inputs += agenda.inputs
+                    study_set.require_work()
+                inputs += study_set.inputs
                 folders.append(Path(str(job.output_dir), str(number) if sweep else ""))
         if sweep:
             check_sweep_folder(Path(str(config.hydra.sweep.dir)))

@@ -7,25 +7,25 @@ from contextlib import contextmanager
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from sampler.cli.terminal import counted, plain_console, say
-from sampler.study.engines.workload import Problem
-from sampler.study.ledger import Observer
-from sampler.study.plan import Agenda
-from sampler.study.trial import Series
+from sampler.study.engines.worker import Problem
+from sampler.study.plan import StudySet
+from sampler.study.scheduler import Observer
+from sampler.study.trial import TrialSetup
 
 
-def print_plan(agenda: Agenda) -> None:
-    for dataset, (study, *_) in agenda.by_dataset().items():
+def print_plan(study_set: StudySet) -> None:
+    for dataset, (study, *_) in study_set.by_dataset().items():
         say(
             f"{dataset}: {study.graph.n_nodes:,} nodes and {study.graph.n_edges:,} edges in the "
             f"largest component; trials={study.trials}"
         )
-    for reason in agenda.skipped:
+    for reason in study_set.skipped:
         say(f"Skipping {reason}")
     say("Samplers compile on their first use, which can take half a minute.")
 
 
 @contextmanager
-def study_progress(agenda: Agenda) -> Iterator[Observer]:
+def study_progress(study_set: StudySet) -> Iterator[Observer]:
     """A bar on a terminal, and elsewhere a line for each step."""
     console = plain_console(stderr=True)
     step = TextColumn("{task.description}", markup=False)
@@ -33,12 +33,12 @@ def study_progress(agenda: Agenda) -> Iterator[Observer]:
     with Progress(
         *columns, console=console, transient=True, disable=not console.is_interactive
     ) as bar:
-        yield _Display(bar, agenda)
+        yield _Display(bar, study_set)
 
 
 class _Display(Observer):
-    def __init__(self, bar: Progress, agenda: Agenda) -> None:
-        self.bar, self.specs = bar, agenda.specs
+    def __init__(self, bar: Progress, study_set: StudySet) -> None:
+        self.bar, self.specs = bar, study_set.specs
         self.task = bar.add_task("")
         self.shown: set[str] = set()
 
@@ -62,17 +62,17 @@ class _Display(Observer):
     def advance(self, trials: int) -> None:
         self.bar.advance(self.task, trials)
 
-    def fail(self, series: Series, trials: list[int], problem: Problem) -> None:
-        curves = [curve for each in series.curves.values() for curve in each]
+    def fail(self, setup: TrialSetup, trials: list[int], problem: Problem) -> None:
+        curves = [curve for each in setup.curves.values() for curve in each]
         config = {
-            "dataset": self.specs["dataset"][series.dataset],
-            "sampler": self.specs["sampler"][series.label],
+            "dataset": self.specs["dataset"][setup.dataset],
+            "sampler": self.specs["sampler"][setup.label],
             "tasks": {task: self.specs["task"][task] for curve in curves for task in curve.tasks},
             "sizes": sorted({size for curve in curves for size in curve.sizes}),
-            "seed": series.seed,
+            "seed": setup.seed,
         }
         which = f"Trial {trials[0]}" if len(trials) == 1 else counted(len(trials), "trial")
-        self._print(f"{which} of {series.label} on {series.dataset} failed. {problem.error}")
+        self._print(f"{which} of {setup.label} on {setup.dataset} failed. {problem.error}")
         self._print(f"  config: {json.dumps(config, default=str)}")
         if problem.traceback and self._is_new(problem.traceback.removesuffix(f"{problem.error}\n")):
             self._print(problem.traceback)

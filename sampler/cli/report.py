@@ -21,10 +21,9 @@ def main(arguments: Sequence[str]) -> None:
     # Imported here, so that --help does not wait for them.
     from sampler.cli.console import print_results
     from sampler.cli.terminal import say
-    from sampler.study.folder import stored_results
-    from sampler.study.outputs import check_folder, save_results, write_report
+    from sampler.study.folder import REPORT_FILES, check_folder, stored_results
+    from sampler.study.outputs import save_results, write_report
     from sampler.study.store import hold, require_free
-    from sampler.study.written import REPORT_FILES
 
     require_free(folder)
     results = stored_results(folder)

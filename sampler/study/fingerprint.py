@@ -5,19 +5,25 @@ That can be known only of this package and its libraries. Other code may depend 
 
 import hashlib
 import io
+import json
 import pickle
+import platform
 import sys
+from functools import cache
+from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
 import cloudpickle
 import joblib
 
+from sampler import __version__
 from sampler.errors import DataError
 from sampler.graph.attributed import AttributedGraph
 from sampler.io.binary import graph_digest
 
 VERSIONED = {"sampler", "builtins", "copyreg", "functools", "numpy", "pandas", "scipy", "sklearn"}
+PACKAGES = "hydra-core matplotlib networkx numba numpy pandas pyarrow scikit-learn scipy"
 
 
 def fingerprint(value: Any) -> str:
@@ -79,3 +85,24 @@ class _Walk(cloudpickle.Pickler):
         if callable(value):
             self.packages.add(str(getattr(value, "__module__", "")).partition(".")[0])
         return None
+
+
+@cache
+def package_versions() -> dict[str, str]:
+    versions = {"sampler": __version__, "python": platform.python_version()}
+    return versions | {package: version(package) for package in PACKAGES.split()}
+
+
+def source_digest() -> str:
+    """Of the whole package, since a checkout changes while its version number stands still."""
+    paths = sorted(Path(__file__).resolve().parents[1].rglob("[!.]*.py"))
+    return hashlib.sha256(b"".join(path.read_bytes() for path in paths)).hexdigest()[:16]
+
+
+IMPORTED_SOURCE = source_digest()
+
+
+def versions_text() -> str:
+    # After an edit, what runs may be the imported source or the new one, so both are named.
+    source = " then ".join(dict.fromkeys([IMPORTED_SOURCE, source_digest()]))
+    return json.dumps(package_versions() | {"sampler's source": source}, indent=2) + "\n"

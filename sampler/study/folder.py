@@ -1,14 +1,139 @@
-"""A study's folder over time: the note of an unfinished study, and the results of earlier ones."""
+"""A study's folder: what it wrote there, whether it finished, and the results that it holds.
 
+No file is replaced or removed unless the folder's list shows it to be a study's.
+"""
+
+import hashlib
+import json
+import re
+import shutil
 import warnings
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from sampler.errors import DataError
-from sampler.io.atomic import write_text
+from sampler.io.atomic import atomic_path, check_output, write_text
 from sampler.study.merge import merge_results
-from sampler.study.outputs import RESULTS, RESUME
 from sampler.study.results import Results
-from sampler.study.store import require_free
+from sampler.study.store import TRIALS, require_free
+
+RESULTS = "results.parquet"
+RESUME = Path(TRIALS, "resume.txt")
+EARLIER = "earlier"
+LISTING = "report_files.json"
+LISTING_FORMAT = 2
+CONFIG = "resolved_config.yaml"
+VERSIONS = "versions.json"
+SUMMARY = "summary.csv"
+DIFFERENCES = "differences.csv"
+COMPARISON = "comparison.csv"
+REPORT = "report.html"
+REPORT_FILES = (SUMMARY, DIFFERENCES, COMPARISON, REPORT)
+_EXHIBIT_FILE = re.compile(r"figures/\w+\.(png|pdf|svg)|tables/\w+\.(csv|tex)")
+
+
+def written_files(folder: Path) -> dict[str, str]:
+    """The digests, by name, of the files that are still as a study wrote them."""
+    if not (folder / LISTING).exists():
+        return {}
+    try:
+        listing = json.loads((folder / LISTING).read_text(encoding="utf-8"))
+        files = listing["files"]
+        if listing["format"] == 1:  # it has no digests, and names only figures and tables
+            return _digests(folder, [*files, *REPORT_FILES])
+        if listing["format"] == LISTING_FORMAT:
+            return {k: v for k, v in _digests(folder, list(files)).items() if v in files[k]}
+    except (ValueError, KeyError, TypeError):
+        pass
+    raise DataError(
+        f"{folder / LISTING} is not a report's list of files in format 1 or {LISTING_FORMAT}. "
+        "Move the file, or choose another output_dir."
+    )
+
+
+@contextmanager
+def replacing(folder: Path, *, exhibits: bool = False) -> Iterator[Path]:
+    """A place to write to, whose files then go into the folder and its list.
+
+    With `exhibits`, the earlier figures and tables that were not written again are removed.
+    """
+    with TemporaryDirectory() as name:
+        draft = Path(name)
+        yield draft
+        new = _digests(draft, [path.relative_to(draft).as_posix() for path in draft.rglob("*")])
+        old = written_files(folder)
+        # Both are listed first, so that a kill leaves no file unaccounted for.
+        _write_listing(folder, old, new)
+        for stale in filter(_EXHIBIT_FILE.fullmatch, old.keys() - new.keys() if exhibits else ()):
+            (folder / stale).unlink()
+            del old[stale]
+        for name in new:
+            with atomic_path(folder / name) as unfinished:
+                shutil.copyfile(draft / name, unfinished)
+        _write_listing(folder, old | new)
+
+
+def _digests(folder: Path, names: list[str]) -> dict[str, str]:
+    return {
+        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        for name in names
+        if name in (CONFIG, VERSIONS, *REPORT_FILES) or _EXHIBIT_FILE.fullmatch(name)
+        if (folder / name).is_file()
+    }
+
+
+def _write_listing(folder: Path, *states: dict[str, str]) -> None:
+    names = sorted({name for state in states for name in state})
+    files = {name: [state[name] for state in states if name in state] for name in names}
+    write_text(json.dumps({"format": LISTING_FORMAT, "files": files}, indent=1), folder / LISTING)
+
+
+def check_folder(
+    folder: Path, inputs: Sequence[Path], names: Sequence[str] = (CONFIG, VERSIONS, *REPORT_FILES)
+) -> None:
+    """Raise if a study in this folder would replace an input, or a file that is no study's."""
+    ours = set(written_files(folder))
+    for name in (RESULTS, *names, LISTING, str(RESUME), *ours):
+        check_output(folder / name, inputs, "output_dir")
+    for name in ("figures", "tables", EARLIER):
+        check_output(folder / name / LISTING, (), "output_dir")  # any new file in there
+    if (folder / RESULTS).exists():
+        stored = _stored(folder)
+        copies = {CONFIG: stored.config, VERSIONS: stored.versions}
+        ours |= {name for name, text in copies.items() if _text(folder / name) == text}
+    foreign = [folder / name for name in names if name not in ours]
+    if not _text(folder / RESUME).startswith("sampler run"):
+        foreign.append(folder / RESUME)
+    refuse_to_replace(foreign)
+
+
+def check_sweep_folder(folder: Path) -> None:
+    """Raise if the folder's report would show another study, or Hydra replace a user's file."""
+    if (folder / RESULTS).exists() and not _stored(folder).jobs:
+        raise DataError(f"{folder} holds a single study. Choose another output_dir for a sweep.")
+    if "sampler.cli.preflight" not in _text(folder / "multirun.yaml"):
+        refuse_to_replace([folder / "multirun.yaml"])
+
+
+def refuse_to_replace(paths: Sequence[Path]) -> None:
+    if found := [str(path) for path in paths if path.exists()]:
+        raise DataError(
+            f"A study would replace what it did not write, or what was edited since: "
+            f"{', '.join(found)}. Move that away, or choose another output_dir."
+        )
+
+
+def _stored(folder: Path) -> Results:
+    try:
+        return Results.load(folder / RESULTS)
+    except DataError as error:
+        raise DataError(f"{error} Move the file, or choose another output_dir.") from None
+
+
+def _text(path: Path) -> str:
+    return path.read_text(encoding="utf-8", errors="replace") if path.is_file() else ""
 
 
 def mark_unfinished(folder: Path, command: str) -> None:

@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from sampler.study.components import with_parameters
 from sampler.study.results import RUN, Results
+from sampler.study.specs import with_parameters
 
 KEYS = ["dataset", "sampler", "trial", "size", "task", "metric"]
 

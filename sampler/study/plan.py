@@ -32,7 +32,7 @@ class Study:
 
 
 @dataclass(frozen=True)
-class Agenda:
+class StudySet:
     """Studies that run as one, such as each part of an experiment on each of its datasets.
 
     They have the same trials and seed, and a label means the same thing in all of them.

@@ -16,18 +16,17 @@ from sampler.study.fingerprint import (
     has_user_code,
     last_edit,
     local_modules,
+    versions_text,
 )
-from sampler.study.ledger import Ledger, Observer
-from sampler.study.plan import Agenda, Study
+from sampler.study.plan import Study, StudySet
 from sampler.study.results import RUN, Results
-from sampler.study.scheduler import Scheduler, Stage
+from sampler.study.scheduler import GraphTrials, Observer, Scheduler, TrialLog
 from sampler.study.store import Store
-from sampler.study.trial import plan_series
-from sampler.study.versions import versions_text
+from sampler.study.trial import plan_setups
 
 
 def run_study(
-    study: Study | Agenda,
+    study: Study | StudySet,
     engine: Engine | None = None,
     store: Store | None = None,
     observer: Observer | None = None,
@@ -38,60 +37,62 @@ def run_study(
     A trial that raises does not stop the others. It is listed in the results' `failures`.
     Trials that run your own code are stored and reused only under a `code_version`.
     """
-    agenda = study if isinstance(study, Agenda) else Agenda([study])
-    agenda.require_work()
+    study_set = study if isinstance(study, StudySet) else StudySet([study])
+    study_set.require_work()
     if code_version is not None:
-        agenda = replace(agenda, code_version=code_version)
+        study_set = replace(study_set, code_version=code_version)
     versions, edited = versions_text(), last_edit()
-    members = _members(agenda)
+    members = _members(study_set)
     variants = {
-        group: agenda.specs.get(group)
+        group: study_set.specs.get(group)
         or {label: {"digest": _digest(member)} for label, member in labeled.items()}
         for group, labeled in members.items()
     }
     users = {group: [k for k in each if has_user_code(each[k])] for group, each in members.items()}
     observer = observer or Observer()
-    datasets = {label: _facts(studies, agenda) for label, studies in agenda.by_dataset().items()}
-    stages = [
-        _stage(studies, (datasets[label]["digest"], versions), store, agenda.code_version)
-        for label, studies in agenda.by_dataset().items()
+    datasets = {
+        label: _facts(studies, study_set) for label, studies in study_set.by_dataset().items()
+    }
+    graphs = [
+        _graph_trials(studies, (datasets[label]["digest"], versions), store, study_set.code_version)
+        for label, studies in study_set.by_dataset().items()
     ]
-    ledgers = [ledger for stage in stages for ledger in stage.ledgers]
-    observer.begin(sum(len(x.finished) for x in ledgers), sum(x.n_trials for x in ledgers))
-    if unstored := {each.series.label: None for each in ledgers if store and not each.store}:
+    logs = [log for on_graph in graphs for log in on_graph.logs]
+    observer.begin(sum(len(x.finished) for x in logs), sum(x.n_trials for x in logs))
+    if unstored := {each.setup.label: None for each in logs if store and not each.store}:
         observer.unstored(list(unstored))
-    if any(ledger.missing() for ledger in ledgers):
+    if any(log.missing() for log in logs):
         modules = list(local_modules()) if any(users.values()) else []
-        _run_missing(stages, engine, store, observer, modules)
-    code = f"code_version={agenda.code_version}"
-    if agenda.code_version is None:
-        code = f"{RUN}{agenda.started}, {edited}, {last_edit()}"
-    tasks = [task for stage in stages for task in stage.tasks]
+        _run_missing(graphs, engine, store, observer, modules)
+    code = f"code_version={study_set.code_version}"
+    if study_set.code_version is None:
+        code = f"{RUN}{study_set.started}, {edited}, {last_edit()}"
+    tasks = [task for on_graph in graphs for task in on_graph.tasks]
     return Results(
-        pa.concat_tables(ledger.table() for ledger in ledgers).to_pandas(),
+        pa.concat_tables(log.table() for log in logs).to_pandas(),
         datasets=datasets,
-        samplers={ledger.series.label: ledger.series.sampler.name for ledger in ledgers},
-        exhibits=agenda.exhibits,
-        parts=agenda.parts,
+        samplers={log.setup.label: log.setup.sampler.name for log in logs},
+        exhibits=study_set.exhibits,
+        parts=study_set.parts,
         failures=[
-            {"dataset": x.series.dataset, "sampler": x.series.label, "trial": trial, "error": error}
-            for x in ledgers
+            {"dataset": x.setup.dataset, "sampler": x.setup.label, "trial": trial, "error": error}
+            for x in logs
             for trial, error in sorted(x.errors.items())
         ],
-        skipped=agenda.skipped,
+        skipped=study_set.skipped,
         lower_is_better=sorted({metric for task in tasks for metric in task.lower_is_better}),
-        config=agenda.config,
+        config=study_set.config,
         versions=versions,
         variants=variants,
-        series={ledger.key: ledger.n_trials for ledger in ledgers if ledger.store},
+        series={log.key: log.n_trials for log in logs if log.store},
         user_code={group: dict.fromkeys(labels, code) for group, labels in users.items() if labels},
     )
 
 
-def _members(agenda: Agenda) -> dict[str, dict[str, Any]]:
+def _members(study_set: StudySet) -> dict[str, dict[str, Any]]:
     return {
-        "sampler": {k: v for study in agenda.studies for k, v in study.samplers.items()},
-        "task": {k: v for study in agenda.studies for k, v in study.tasks.items()},
+        "sampler": {k: v for study in study_set.studies for k, v in study.samplers.items()},
+        "task": {k: v for study in study_set.studies for k, v in study.tasks.items()},
     }
 
 
@@ -100,23 +101,23 @@ def _digest(member: Any) -> str:
     return "user" if has_user_code(member) else fingerprint(member)[:8]
 
 
-def _stage(
+def _graph_trials(
     studies: list[Study], setting: tuple[str, str], store: Store | None, code_version: str | None
-) -> Stage:
+) -> GraphTrials:
     """`setting` is the graph's digest and the versions."""
-    all_series, tasks = plan_series(studies)
-    ledgers = []
-    for series in all_series:
-        parts = series, {place: tasks[place] for place in sorted(series.task_places())}
+    setups, tasks = plan_setups(studies)
+    logs = []
+    for setup in setups:
+        parts = setup, {place: tasks[place] for place in sorted(setup.task_places())}
         code = code_version if has_user_code(parts) else ""
         key = fingerprint((setting, parts, code)) if store and code is not None else ""
-        ledgers.append(Ledger(series, int(studies[0].trials), store if key else None, key))
-        ledgers[-1].restore()
-    return Stage(studies[0].graph, tasks, ledgers)
+        logs.append(TrialLog(setup, int(studies[0].trials), store if key else None, key))
+        logs[-1].restore()
+    return GraphTrials(studies[0].graph, tasks, logs)
 
 
 def _run_missing(
-    stages: list[Stage],
+    graphs: list[GraphTrials],
     engine: Engine | None,
     store: Store | None,
     observer: Observer,
@@ -128,10 +129,10 @@ def _run_missing(
         else:
             scratch = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
         pool = stack.enter_context((engine or LocalEngine(1)).start(scratch, modules))
-        Scheduler(stages, pool, observer).run()
+        Scheduler(graphs, pool, observer).run()
 
 
-def _facts(studies: list[Study], agenda: Agenda) -> dict[str, Any]:
+def _facts(studies: list[Study], study_set: StudySet) -> dict[str, Any]:
     graph = studies[0].graph
     facts = {
         "nodes": graph.n_nodes,
@@ -139,7 +140,7 @@ def _facts(studies: list[Study], agenda: Agenda) -> dict[str, Any]:
         "schema": asdict(graph.schema),
         "skipped": list(dict.fromkeys(reason for study in studies for reason in study.skipped)),
         "seed": int(studies[0].seed),
-        "parameters": agenda.specs.get("dataset", {}).get(studies[0].dataset, {}),
+        "parameters": study_set.specs.get("dataset", {}).get(studies[0].dataset, {}),
         "digest": content_digest(graph),
     }
     return facts | ({"achieved": graph.achieved} if hasattr(graph, "achieved") else {})

@@ -1,4 +1,4 @@
-"""One trial of one sampler: a pure function from a graph, a series and a number to rows."""
+"""One trial of one sampler: a pure function from a graph, a setup and a number to rows."""
 
 import hashlib
 import json
@@ -37,7 +37,7 @@ class Curve:
 
 
 @dataclass(frozen=True)
-class Series:
+class TrialSetup:
     """What all trials of one sampler on one dataset have in common."""
 
     dataset: str
@@ -52,19 +52,19 @@ class Series:
         return {place for curve in curves for place in curve.tasks.values()}
 
 
-def plan_series(studies: Sequence[Study]) -> tuple[list[Series], list[Task]]:
-    """The series and the distinct tasks of the studies of one dataset."""
+def plan_setups(studies: Sequence[Study]) -> tuple[list[TrialSetup], list[Task]]:
+    """The setups and the distinct tasks of the studies of one dataset."""
     tasks = {id(task): task for study in studies for task in study.tasks.values()}
     places = {identity: place for place, identity in enumerate(tasks)}
-    series: dict[str, Series] = {}
+    setups: dict[str, TrialSetup] = {}
     for study in studies:
         for label, crawls in study.crawls.items():
             sampler, conditions = study.samplers[label], study.conditions[label]
-            fresh = Series(study.dataset, label, sampler, conditions, study.seed, {})
+            fresh = TrialSetup(study.dataset, label, sampler, conditions, study.seed, {})
             for protocol, names in crawls.items():
                 curve = Curve(study.sizes, {name: places[id(study.tasks[name])] for name in names})
-                series.setdefault(label, fresh).curves.setdefault(protocol, []).append(curve)
-    return list(series.values()), list(tasks.values())
+                setups.setdefault(label, fresh).curves.setdefault(protocol, []).append(curve)
+    return list(setups.values()), list(tasks.values())
 
 
 def derive_seed(*names: object) -> int:
@@ -73,33 +73,33 @@ def derive_seed(*names: object) -> int:
     return int.from_bytes(digest[:4], "big")
 
 
-def warm_up(graph: AttributedGraph, series: Series) -> None:
+def warm_up(graph: AttributedGraph, setup: TrialSetup) -> None:
     """Compile the sampler's kernels, or load them from disk."""
-    if isinstance(series.sampler, CompiledSampler):
-        for protocol in series.curves:
+    if isinstance(setup.sampler, CompiledSampler):
+        for protocol in setup.curves:
             source = GraphSource(graph, hide=protocol.hide)
-            Sampler.sample(series.sampler, source, size=min(2, graph.n_nodes))
+            Sampler.sample(setup.sampler, source, size=min(2, graph.n_nodes))
 
 
 def run_trial(
-    graph: AttributedGraph, scorers: Mapping[int, Scorer], series: Series, trial: int
+    graph: AttributedGraph, scorers: Mapping[int, Scorer], setup: TrialSetup, trial: int
 ) -> list[tuple]:
     """Rows of `COLUMNS`. What several curves ask for is crawled once and scored once."""
 
     def seed_of(*names: str) -> int:
-        return derive_seed(series.seed, series.dataset, trial, *names)
+        return derive_seed(setup.seed, setup.dataset, trial, *names)
 
     start = graph.ids[[np.random.default_rng(seed_of("start")).integers(graph.n_nodes)]].tolist()[0]
-    shown = series.conditions.shown(graph, seed_of("noise"))
-    limits = series.conditions.limits(graph.n_nodes)
+    shown = setup.conditions.shown(graph, seed_of("noise"))
+    limits = setup.conditions.limits(graph.n_nodes)
     rows: dict[tuple, tuple] = {}
-    for protocol, curves in series.curves.items():
+    for protocol, curves in setup.curves.items():
         held_out = None
         if protocol.holdout:
             held_out = hold_out(graph, protocol.holdout, seed=seed_of("holdout"), spare=start)
         source = GraphSource(shown, held_out=held_out, hide=protocol.hide)
-        seed = seed_of("sampler", series.sampler.name)
-        crawls = _Crawls(series.sampler, source, seed=seed, start=start, **limits)
+        seed = seed_of("sampler", setup.sampler.name)
+        crawls = _Crawls(setup.sampler, source, seed=seed, start=start, **limits)
         for curve in curves:
             crawls.crawl(max(curve.sizes.values()))
         for size, count, tasks in _by_size(curves):
@@ -114,7 +114,7 @@ def run_trial(
                 scores = scorers[place](draw)
                 note = f"{shortfall} {scores.note}".strip()
                 for metric, value in scores.values.items():
-                    keys = (series.dataset, series.label, trial, size, task, str(metric))
+                    keys = (setup.dataset, setup.label, trial, size, task, str(metric))
                     ceiling = float(scores.ceilings.get(metric, np.nan))
                     rows.setdefault(keys, (*keys, float(value), ceiling, *facts, note))
     return list(rows.values())

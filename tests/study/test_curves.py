@@ -1,7 +1,6 @@
 from matplotlib.figure import Figure
 
-from sampler.study.curves import add_legend, draw_curves
-from sampler.study.styles import sampler_looks
+from sampler.study.curves import add_legend, draw_curves, sampler_looks
 from sampler.study.summary import BOTH_QUERIES, summarize
 from tests.study.results import alike
 

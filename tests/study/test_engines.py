@@ -13,12 +13,12 @@ from sampler import make_sampler
 from sampler.cli.main import main
 from sampler.errors import ParameterError
 from sampler.study import scheduler
-from sampler.study.engines import local, workload
+from sampler.study.engines import local, worker
 from sampler.study.engines.local import LocalEngine
 from sampler.study.plan import plan_study
 from sampler.study.results import Results
 from sampler.study.runner import run_study
-from sampler.study.trial import plan_series
+from sampler.study.trial import plan_setups
 from sampler.tasks import AttributeCoverage, Classification, ClusterCoverage, Scores, Task
 from tests.study.bench import scores, wait_until
 from tests.tasks.graphs import mixed_graph
@@ -70,15 +70,17 @@ def test_workers_start_only_for_work_that_pays_for_them(tmp_path, monkeypatch):
 def test_a_batch_hands_back_its_trials_when_its_time_is_up(monkeypatch):
     study = small_study(AttributeCoverage())
     whole = run_study(study).table.drop(columns="seconds")
-    monkeypatch.setattr(workload, "BATCH_SECONDS", -1)
+    monkeypatch.setattr(worker, "BATCH_SECONDS", -1)
     assert_frame_equal(run_study(study).table.drop(columns="seconds"), whole)
 
 
 def test_a_worker_maps_the_graph_once_and_its_scorers_share_it(tmp_path):
     study = small_study(AttributeCoverage())
-    series, (task,) = plan_series([study])
-    files = workload.Workload(study.graph, series, {0: task.prepare(study.graph)}).files(tmp_path)
-    opened = workload.Workload.open(files)
+    series, (task,) = plan_setups([study])
+    files = worker.PreparedGraph(study.graph, series, {0: task.prepare(study.graph)}).files(
+        tmp_path
+    )
+    opened = worker.PreparedGraph.open(files)
     assert opened.scorers[0].features is opened.graph.features
     for array, file in zip((opened.graph.indices, opened.scorers[0].tuples), files, strict=True):
         while not isinstance(array, np.memmap):
@@ -87,7 +89,7 @@ def test_a_worker_maps_the_graph_once_and_its_scorers_share_it(tmp_path):
 
 
 def test_a_worker_that_imported_other_source_stops_the_study(monkeypatch):
-    monkeypatch.setattr(workload, "IMPORTED_SOURCE", "before an edit")
+    monkeypatch.setattr(worker, "IMPORTED_SOURCE", "before an edit")
     with pytest.raises(ParameterError, match="edited"):
         run_study(small_study(AttributeCoverage(), trials=1), LocalEngine(2))
 

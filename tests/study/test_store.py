@@ -5,7 +5,7 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from sampler import synthetic_graph
-from sampler.study import versions
+from sampler.study import fingerprint
 from sampler.study.results import Results
 from sampler.tasks import ClusterCoverage
 from tests.study.bench import scores
@@ -52,12 +52,12 @@ def test_changed_versions_and_source_run_again(bench, monkeypatch):
         return len(bench.calls())
 
     assert [crawls(), crawls(), crawls("code_version=2")] == [1, 0, 1]
-    newer = versions.package_versions() | {"numpy": "99"}
-    monkeypatch.setattr(versions, "package_versions", lambda: newer)
+    newer = fingerprint.package_versions() | {"numpy": "99"}
+    monkeypatch.setattr(fingerprint, "package_versions", lambda: newer)
     assert crawls() == 1
     edited = Path("package/study/paper/two_classes.py")
     edited.parent.mkdir(parents=True)
-    monkeypatch.setattr(versions, "__file__", "package/study/versions.py")
+    monkeypatch.setattr(fingerprint, "__file__", "package/study/versions.py")
     for text in ("one", "two"):
         edited.write_text(text)
         assert [crawls(), crawls()] == [1, 0]

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from sampler.plot.space import attribute_axes
-from sampler.study.differences import paired_differences
+from sampler.study.statistics.differences import paired_differences
 from sampler.study.summary import summarize
 from sampler.tasks import Classification, ClusterCoverage, Distribution, Regression, Structure
 from sampler.tasks.clustering import content_clusters

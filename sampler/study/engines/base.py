@@ -7,7 +7,7 @@ from contextlib import AbstractContextManager
 from pathlib import Path
 
 from sampler.errors import ParameterError
-from sampler.study.engines.workload import Outcome, Workload
+from sampler.study.engines.worker import Outcome, PreparedGraph
 
 
 class Pool(ABC):
@@ -22,9 +22,9 @@ class Pool(ABC):
 
     @abstractmethod
     def submit(
-        self, worker: Hashable, workload: Workload, place: int, trials: list[int]
+        self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
     ) -> Future[Outcome]:
-        """Start trials of the series `workload.series[place]`."""
+        """Start trials of the setup `prepared.setups[place]`."""
 
 
 class Engine(ABC):

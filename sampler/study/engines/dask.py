@@ -17,8 +17,8 @@ from joblib import cpu_count
 
 from sampler.errors import ParameterError, SamplerError
 from sampler.study.engines.base import Engine, Pool
-from sampler.study.engines.workload import Outcome, Workload, run_kept, run_mapped
-from sampler.study.versions import IMPORTED_SOURCE, package_versions
+from sampler.study.engines.worker import Outcome, PreparedGraph, run_kept, run_mapped
+from sampler.study.fingerprint import IMPORTED_SOURCE, package_versions
 
 LOOPBACK = "127.0.0.1"
 MUST_MATCH = ("sampler", "numba", "numpy", "pandas", "scikit-learn", "scipy")
@@ -83,7 +83,7 @@ class _DaskPool(Pool):
 
         self.death = KilledWorker
         self.client, self.scratch, self.shares_files = client, scratch, shares_files
-        self.sent: WeakKeyDictionary[Workload, Any] = WeakKeyDictionary()
+        self.sent: WeakKeyDictionary[PreparedGraph, Any] = WeakKeyDictionary()
 
     def workers(self, unfinished: int) -> Sequence[Hashable]:
         if self.client.status != "running":
@@ -91,26 +91,26 @@ class _DaskPool(Pool):
         return list(self.client.nthreads())
 
     def submit(
-        self, worker: Hashable, workload: Workload, place: int, trials: list[int]
+        self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
     ) -> Future[Outcome]:
         executor = self.client.get_executor(workers=[worker], allow_other_workers=True, pure=False)
-        files = workload.files(self.scratch)
+        files = prepared.files(self.scratch)
         if self.shares_files:
             return executor.submit(run_mapped, files, place, trials)
-        if workload not in self.sent:
+        if prepared not in self.sent:
             # As a task, not scattered: the scheduler can then replace a copy lost with its worker.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
                 contents = tuple(path.read_bytes() for path in files)
-                self.sent[workload] = self.client.submit(tuple, contents, pure=False)
-        parcel = workload.token, self.sent[workload], _environment()
+                self.sent[prepared] = self.client.submit(tuple, contents, pure=False)
+        parcel = prepared.token, self.sent[prepared], _environment()
         return executor.submit(_run_sent, *parcel, place, trials)
 
 
 def _run_sent(
     token: str, contents: tuple[bytes, ...], expected: dict[str, str], place: int, trials: list[int]
 ) -> Outcome:
-    def open_here() -> Workload:
+    def open_here() -> PreparedGraph:
         from distributed import get_worker
 
         for name, version in _environment().items():
@@ -124,7 +124,7 @@ def _run_sent(
             files = Path(folder, "graph"), Path(folder, "rest")
             for path, content in zip(files, contents, strict=True):
                 path.write_bytes(content)
-            return Workload.open(files)  # a mapping outlives its file's name
+            return PreparedGraph.open(files)  # a mapping outlives its file's name
 
     return run_kept(token, open_here, place, trials)
 

@@ -15,7 +15,7 @@ from joblib import cpu_count
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 
 from sampler.study.engines.base import Engine, Pool
-from sampler.study.engines.workload import Outcome, Workload, run_mapped
+from sampler.study.engines.worker import Outcome, PreparedGraph, run_mapped
 
 #: Workers take a few seconds to start, so less work than this is done sooner without them.
 WORTH_WORKERS_SECONDS = 8.0
@@ -56,15 +56,15 @@ class _LocalPool(Pool):
         return range(self.size) if self.spread else [THIS_PROCESS]
 
     def submit(
-        self, worker: Hashable, workload: Workload, place: int, trials: list[int]
+        self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
     ) -> Future[Outcome]:
         if worker == THIS_PROCESS:
             began, future = time.monotonic(), Future[Outcome]()
-            future.set_result(workload.run(place, trials))
+            future.set_result(prepared.run(place, trials))
             self.seconds += time.monotonic() - began
             self.finished += len(future.result().finished)
             return future
-        call = run_mapped, workload.files(self.scratch), place, trials
+        call = run_mapped, prepared.files(self.scratch), place, trials
         if worker in self.executors:
             try:
                 return self.executors[worker].submit(*call)

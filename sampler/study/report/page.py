@@ -6,7 +6,7 @@ from html import escape
 
 import pandas as pd
 
-from sampler.study.exhibit import Exhibit
+from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.sections import Section
 from sampler.study.report.tables import SCORE_LEGEND, text_groups
 from sampler.study.results import Results

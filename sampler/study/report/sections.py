@@ -1,18 +1,17 @@
 """What a report shows, and in which order."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import pandas as pd
 
-from sampler.study.comparison import reference_of
 from sampler.study.conditions import conditions_in
-from sampler.study.exhibit import Exhibit
 from sampler.study.names import readable
+from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.figures import cost_figure, dataset_grid
 from sampler.study.report.tables import comparison_table, standings_table
 from sampler.study.results import Results
-from sampler.study.scout.catalogue import scout_exhibits
+from sampler.study.statistics.comparison import reference_of
 from sampler.study.summary import BOTH_QUERIES, COSTS
 
 FEW_DATASETS = 3  # more than these are drawn together, and their sections start folded
@@ -29,16 +28,11 @@ class Section:
 
 
 def build_sections(
-    results: Results, summary: pd.DataFrame, compared: pd.DataFrame
+    results: Results, summary: pd.DataFrame, compared: pd.DataFrame, first: Sequence[Section] = ()
 ) -> list[Section]:
-    reference, sections = reference_of(results), []
+    """The sections given as `first`, then those that every study has."""
+    reference, sections = reference_of(results), list(first)
     many = summary["dataset"].nunique() > FEW_DATASETS
-    if results.exhibits and len(results.table):
-        from sampler.study import paper  # here, since it draws with this package
-
-        for title, build in (("The paper's", paper.exhibits), ("Scout's", scout_exhibits)):
-            if shown_first := build(results):
-                sections.append(Section(f"{title} experiments", [], shown_first))
     overview = list(_standings(compared, reference))
     if many:
         overview += _overview_figures(results, _legible(summary))

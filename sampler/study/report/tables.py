@@ -2,8 +2,8 @@
 
 import pandas as pd
 
-from sampler.study.comparison import VERDICTS, standings
 from sampler.study.names import readable
+from sampler.study.statistics.comparison import VERDICTS, standings
 from sampler.study.summary import COSTS, random_access
 
 SCORE_LEGEND = "Mean ± half the 95% interval over trials. Queries are means per sample."

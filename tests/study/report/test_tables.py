@@ -2,10 +2,10 @@ import pandas as pd
 import pytest
 
 from sampler.cli.console import print_results
-from sampler.study.comparison import compare
-from sampler.study.report.latex import latex_table
+from sampler.study.report.files import latex_table
 from sampler.study.report.sections import mean_over_datasets
 from sampler.study.report.tables import comparison_table, flatten
+from sampler.study.statistics.comparison import compare
 from sampler.study.summary import summarize
 from tests.study.results import alike, results_of
 

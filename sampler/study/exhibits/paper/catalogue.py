@@ -5,47 +5,44 @@ from collections.abc import Callable
 import pandas as pd
 from matplotlib.figure import Figure
 
-from sampler.study.exhibit import Exhibit
-from sampler.study.paper import panels, tables
-from sampler.study.paper.heat_map import heat_map
-from sampler.study.paper.picks import picks
-from sampler.study.paper.pooled import NoRows, Pooled
-from sampler.study.paper.run_times import run_times
+from sampler.study.exhibits.paper import figures, tables
+from sampler.study.exhibits.pooled import NoRows, Pooled
+from sampler.study.report.exhibit import Exhibit
 from sampler.study.results import Results
 
 BANDS = "Means over trials with 95% bands. Related graphs are averaged within each trial."
 
 EXHIBITS: dict[str, tuple[Callable[[Pooled], Figure | pd.DataFrame], str, str]] = {
     "fig1": (
-        picks,
+        figures.picks,
         "Fig. 1: picks from two skewed classes",
         "Rings are the picks of the first trial; the shares are over all trials. The small class "
         "(dark) holds 10% of the nodes. The graph is complete, so every candidate has the same "
         "neighborhood and si can only break ties. bal shows what surprise itself prefers.",
     ),
-    "fig2": (panels.cluster_coverage, "Fig. 2: cluster coverage against size", BANDS),
-    "fig3": (panels.cluster_counts, "Fig. 3: cluster coverage against k, at 5%", BANDS),
-    "fig4": (panels.tuple_coverage, "Fig. 4: tuple coverage against size", BANDS),
+    "fig2": (figures.cluster_coverage, "Fig. 2: cluster coverage against size", BANDS),
+    "fig3": (figures.cluster_counts, "Fig. 3: cluster coverage against k, at 5%", BANDS),
+    "fig4": (figures.tuple_coverage, "Fig. 4: tuple coverage against size", BANDS),
     "fig5": (
-        panels.distribution,
+        figures.distribution,
         "Fig. 5: distance from the attribute distributions",
         "Lower is better. K-S distance for numbers and total variation for categories and tags, "
         f"averaged over attributes, with the weights of the walks. {BANDS}",
     ),
     "fig6": (
-        panels.prediction,
+        figures.prediction,
         "Fig. 6: classification and regression",
         f"Models are fitted on the sample and scored on held-out nodes. {BANDS}",
     ),
-    "fig7": (panels.variants, "Fig. 7: SI and its variants", BANDS),
+    "fig7": (figures.variants, "Fig. 7: SI and its variants", BANDS),
     "fig8": (
-        heat_map,
+        figures.heat_map,
         "Fig. 8: weighted F1 on synthetic graphs, at 5%",
         "Numbers are mean F1, and colors its distance from the row's mean. Rows and columns are "
         "clustered on those distances by average linkage. Labels give what the generator achieved.",
     ),
     "fig9": (
-        run_times,
+        figures.run_times,
         "Fig. 9: run times, at 5%",
         "One crawl of a graph in memory, without compilation or scoring.",
     ),
@@ -75,7 +72,7 @@ EXHIBITS: dict[str, tuple[Callable[[Pooled], Figure | pd.DataFrame], str, str]] 
 }
 
 
-def build_exhibits(results: Results) -> list[Exhibit]:
+def paper_exhibits(results: Results) -> list[Exhibit]:
     """An experiment without results is left out; the report lists what was skipped and why."""
     pooled, built = Pooled(results), []
     for name, (build, title, caption) in EXHIBITS.items():

@@ -7,14 +7,12 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError, unknown_name
-from sampler.study.components import build
 from sampler.study.conditions import GROUPS, every_combination
+from sampler.study.config.components import build, listed, plain, split_entry
+from sampler.study.config.datasets import Dataset, dataset_of, keys_to_set, load_graphs
+from sampler.study.config.lineup import BuiltEntry, line_up, under_conditions
 from sampler.study.engines.base import Engine
-from sampler.study.files import keys_to_set
-from sampler.study.graphs import Dataset, dataset_of, load_graphs
-from sampler.study.lineup import Member, line_up, under_conditions
-from sampler.study.options import listed, plain, split_entry
-from sampler.study.plan import Agenda, plan_study
+from sampler.study.plan import StudySet, plan_study
 
 PART_KEYS = ("datasets", "samplers", "tasks", "sizes")
 KEYS = (
@@ -27,7 +25,7 @@ KEYS = (
 Part = dict[str, Any]
 
 
-def agenda_from_config(config: DictConfig, hydra: Any) -> Agenda:
+def study_set_from_config(config: DictConfig, hydra: Any) -> StudySet:
     """`hydra` is the job's own Hydra config, which tells what the command line chose."""
     settings = _settings(config)
     typed = _typed_keys(hydra.overrides.task)
@@ -62,7 +60,7 @@ def agenda_from_config(config: DictConfig, hydra: Any) -> Agenda:
             studies.append(study)
         part["samplers"] = [member.spec for member in its_samplers.values()]
         part["tasks"] = [member.spec for member in its_tasks.values()]
-    return Agenda(
+    return StudySet(
         studies,
         exhibits=list(parts) if settings["parts"] else [],
         parts={
@@ -170,7 +168,7 @@ def _find_datasets(
     return datasets, list(skipped.values())
 
 
-def _variants(parts: list[dict[str, Member]]) -> dict[str, dict[str, Any]]:
+def _variants(parts: list[dict[str, BuiltEntry]]) -> dict[str, dict[str, Any]]:
     return {label: member.variant for part in parts for label, member in part.items()}
 
 

@@ -1,18 +1,21 @@
-"""The graphs of a study, from the `dataset` and `datasets` of its config."""
+"""The graphs of a study: the `dataset` and `datasets` of its config, and a user's own files."""
 
 import json
-from dataclasses import dataclass
+import os
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, cast
 
+from hydra.utils import to_absolute_path
 from omegaconf import DictConfig, OmegaConf
 
+import sampler
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.attributed import AttributedGraph
 from sampler.io.datasets import is_at_hand
-from sampler.study.components import Spec, build, with_parameters
-from sampler.study.files import dataset_files, file_stem
-from sampler.study.options import option, resolved, split_entry
+from sampler.study.config.components import build, option, resolved, split_entry
+from sampler.study.specs import Spec, with_parameters
 
 # The check before a run and the jobs of a sweep ask for the same graphs.
 _latest: dict[str, AttributedGraph] = {}
@@ -85,3 +88,51 @@ def load_graphs(datasets: list[Dataset]) -> dict[str, AttributedGraph]:
 
 def forget_graphs() -> None:
     _latest.clear()
+
+
+def load_files(
+    edges: object,
+    nodes: object = None,
+    classification_target: object = None,
+    regression_target: object = None,
+    **options: Any,
+) -> AttributedGraph:
+    """`read_graph` with targets. Hydra gives a name such as 2024 as a number."""
+    if edges is None:
+        raise ParameterError(
+            "dataset=file needs a file. Add dataset.edges=FILE, and for a table of node "
+            "attributes dataset.nodes=FILE."
+        )
+    given = {name: value for name, value in options.items() if value not in (None, [])}
+    graph = sampler.read_graph(_path(edges), None if nodes is None else _path(nodes), **given)
+    named = {"classification": classification_target, "regression": regression_target}
+    targets = {task: str(column) for task, column in named.items() if column is not None}
+    return graph.with_columns(targets=replace(graph.targets, **targets))
+
+
+def dataset_files(load: Mapping[Any, Any]) -> list[Path]:
+    """The files that the arguments of a dataset's loader name."""
+    named = (_path(value) for value in load.values() if isinstance(value, str | int))
+    return [path for path in named if os.path.isfile(path)]  # noqa: PTH113  (takes any text)
+
+
+def file_stem(edges: object) -> str:
+    return Path(str(edges).removesuffix(".gz")).stem
+
+
+def keys_to_set(graph: AttributedGraph) -> dict[str, str]:
+    """For each task, the key of dataset=file that would let it apply."""
+    advice = {
+        "attribute_coverage": "Name such columns with dataset.categorical=[...] or dataset.tags.",
+        "cluster_coverage": "Name its columns with dataset.categorical=[...] or dataset.numeric.",
+        "classification": "The key is dataset.classification_target.",
+        "regression": "The key is dataset.regression_target.",
+    }
+    if graph.attributes.columns.empty:
+        return dict.fromkeys(advice, "Give a table of node attributes with dataset.nodes=FILE.")
+    return advice
+
+
+def _path(name: object) -> Path:
+    """From the folder where the command was typed, wherever Hydra has moved to since."""
+    return Path(to_absolute_path(os.path.expanduser(str(name))))  # noqa: PTH111  (never raises)

@@ -8,9 +8,9 @@ from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError
 from sampler.samplers.base import Sampler
-from sampler.study.components import Spec, build, defaults_of, label_of
 from sampler.study.conditions import Conditions
-from sampler.study.options import listed, option, plain, resolved, split_entry
+from sampler.study.config.components import build, listed, option, plain, resolved, split_entry
+from sampler.study.specs import Spec, defaults_of, label_of
 from sampler.tasks.base import Task
 
 # The metrics' names spell these out, so two tasks that differ only in them can share a label.
@@ -18,7 +18,9 @@ IN_METRIC_NAMES = {"sampler.tasks.ClusterCoverage": ("k", "f")}
 
 
 @dataclass(frozen=True)
-class Member:
+class BuiltEntry:
+    """An entry of `samplers` or `tasks`, with the object that it describes."""
+
     built: Any
     spec: Spec
     conditions: Conditions = field(default_factory=Conditions)
@@ -41,9 +43,9 @@ class Member:
 
 def line_up(
     group: str, lists: list[Any], params: dict[str, Spec], config: DictConfig
-) -> list[dict[str, Member]]:
+) -> list[dict[str, BuiltEntry]]:
     """For each list of entries of the group "sampler" or "task", its members by label."""
-    built: dict[str, Member] = {}
+    built: dict[str, BuiltEntry] = {}
     parts = []
     for entries in lists:
         for entry in listed(entries):
@@ -65,13 +67,15 @@ def line_up(
     return labeled
 
 
-def under_conditions(samplers: dict[str, Member], every: list[Conditions]) -> dict[str, Member]:
+def under_conditions(
+    samplers: dict[str, BuiltEntry], every: list[Conditions]
+) -> dict[str, BuiltEntry]:
     """Each sampler under each of the conditions, by label."""
     members = (replace(member, conditions=each) for each in every for member in samplers.values())
     return {member.label: member for member in members}
 
 
-def _task_label(task: Member, part: list[Member], everyone: list[Member]) -> str:
+def _task_label(task: BuiltEntry, part: list[BuiltEntry], everyone: list[BuiltEntry]) -> str:
     """Each task has its own figure, so its name is label enough unless there is another."""
     name = task.built.name
     if sum(other.built.name == name for other in part) > 1:
@@ -80,7 +84,7 @@ def _task_label(task: Member, part: list[Member], everyone: list[Member]) -> str
     return name if len(variants) == 1 else task.variant_label
 
 
-def _member(group: str, entry: Any, params: dict[str, Spec], config: DictConfig) -> Member:
+def _member(group: str, entry: Any, params: dict[str, Spec], config: DictConfig) -> BuiltEntry:
     if isinstance(entry, dict) and "_target_" in entry:
         spec = entry
     else:
@@ -92,4 +96,4 @@ def _member(group: str, entry: Any, params: dict[str, Spec], config: DictConfig)
     if built.name in params:
         spec = plain(OmegaConf.merge(spec, params[built.name]))
         built = build(spec)
-    return Member(built, spec)
+    return BuiltEntry(built, spec)

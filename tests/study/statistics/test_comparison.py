@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from sampler.study.comparison import compare, standings
+from sampler.study.statistics.comparison import compare, standings
 from sampler.study.summary import summarize
 from tests.study.results import results_of
 

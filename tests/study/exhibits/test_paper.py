@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sampler.study.paper import exhibits
+from sampler.study.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.results import Results
 from sampler.study.summary import COSTS
 
@@ -35,7 +35,7 @@ def test_table_2_averages_a_family_and_marks_only_clear_differences():
         ("nsf_a", "mhrw"): 0.808 + 10 * noise,
         ("nsf_b", "mhrw"): 0.808 + 10 * noise,
     }
-    (exhibit,) = exhibits(results_of(scores, "table2"))
+    (exhibit,) = paper_exhibits(results_of(scores, "table2"))
     assert exhibit.table.to_dict("index") == {
         ("Cluster coverage (k=32)", "nsf (2 graphs)"): {
             "si": "0.800",
@@ -47,13 +47,13 @@ def test_table_2_averages_a_family_and_marks_only_clear_differences():
 
 def test_a_trial_that_failed_on_one_graph_is_left_out_of_its_family():
     scores = {("nsf_a", "si"): [1.0, 1.0, 1.0], ("nsf_b", "si"): [0.5, 0.5]}
-    (exhibit,) = exhibits(results_of(scores, "table2"))
+    (exhibit,) = paper_exhibits(results_of(scores, "table2"))
     assert exhibit.table["si"].tolist() == ["0.750"]
 
 
 def test_a_better_score_is_positive_when_the_reference_is_negative():
     scores = {("g", "si"): [-0.5], ("g", "edge"): [-0.25]}
-    (exhibit,) = exhibits(results_of(scores, "table2", metric="r2"))
+    (exhibit,) = paper_exhibits(results_of(scores, "table2", metric="r2"))
     assert exhibit.table["edge"].tolist() == ["+50%"]
 
 
@@ -61,7 +61,7 @@ def test_the_default_refresh_is_held_against_the_band():
     exact = [0.4, 0.5, 0.6]  # 0.5 ± 0.248
     scores = {("near", "si"): [0.7] * 3, ("far", "si"): [0.8] * 3}
     scores |= {("near", "si(refresh=1)"): exact, ("far", "si(refresh=1)"): exact}
-    (exhibit,) = exhibits(results_of(scores, "refresh"))
+    (exhibit,) = paper_exhibits(results_of(scores, "refresh"))
     table = exhibit.table.droplevel("metric")
     assert table["inside its band"].to_dict() == {"far": "no", "near": "yes"}
     assert table.loc["near", "refresh=1"] == "0.500 ± 0.248"
@@ -73,7 +73,7 @@ def test_heat_map_cells_stay_with_their_labels_when_clustered():
     facts = {
         f"lfr_{n}": {"achieved": {"skew": n, "purity": 0, "assortativity": 0}} for n in range(4)
     }
-    (exhibit,) = exhibits(results_of(scores, "fig8", "weighted_f1", **facts))
+    (exhibit,) = paper_exhibits(results_of(scores, "fig8", "weighted_f1", **facts))
     (axes,) = (axes for axes in exhibit.figure.axes if axes.texts)
     shown = {}
     for cell in axes.texts:
@@ -84,11 +84,11 @@ def test_heat_map_cells_stay_with_their_labels_when_clustered():
 
 
 def test_an_experiment_without_rows_has_no_exhibit():
-    assert exhibits(results_of({("g", "si"): [1.0]}, "table3")) == []
+    assert paper_exhibits(results_of({("g", "si"): [1.0]}, "table3")) == []
 
 
 def test_fig_7_keeps_si_under_other_parameters():
     scores = {("g", label): [0.5] for label in ("si(refresh=1)", "bal", "edge")}
-    (exhibit,) = exhibits(results_of(scores, "fig7"))
+    (exhibit,) = paper_exhibits(results_of(scores, "fig7"))
     named = [text.get_text() for text in exhibit.figure.legends[0].get_texts()]
     assert [name.split()[0] for name in named] == ["si(refresh=1)", "bal", "ceiling"]

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from sampler.study.differences import (
+from sampler.study.statistics.differences import (
     choose_reference,
     half_widths,
     paired_differences,

@@ -7,10 +7,9 @@ import pytest
 from hydra import compose, initialize_config_dir
 
 from sampler.cli.run import config_dir
-from sampler.study.config import agenda_from_config
-from sampler.study.paper import exhibits
-from sampler.study.paper.catalogue import EXHIBITS
-from sampler.study.paper.two_classes import Extremes, points, two_classes
+from sampler.study.config.studies import study_set_from_config
+from sampler.study.exhibits.paper.catalogue import EXHIBITS, paper_exhibits
+from sampler.study.exhibits.paper.two_classes import Extremes, points, two_classes
 from sampler.study.runner import run_study
 
 SCRIPTS = Path(__file__).parents[3] / "experiments"
@@ -20,12 +19,12 @@ def run(*overrides):
     overrides = ["trials=2", "output_dir=unused", *overrides]
     with initialize_config_dir(str(config_dir()), version_base="1.3"):
         hydra = compose("config", overrides, return_hydra_config=True).hydra
-        return run_study(agenda_from_config(compose("config", overrides), hydra))
+        return run_study(study_set_from_config(compose("config", overrides), hydra))
 
 
 def test_paper_gives_every_exhibit_that_its_graph_allows():
     results = run("experiment=paper", "datasets=[{name:synthetic,n_nodes:400,n_clusters:8}]")
-    built = {exhibit.name: exhibit for exhibit in exhibits(results)}
+    built = {exhibit.name: exhibit for exhibit in paper_exhibits(results)}
     assert list(built) == [name for name in EXHIBITS if name != "fig1"]
     for name in ("table2", "table3", "table4"):
         assert not {"si_star", "extremes", "si(refresh=1)"} & set(built[name].table)
@@ -35,7 +34,7 @@ def test_paper_gives_every_exhibit_that_its_graph_allows():
 
 
 def test_fig1_draws_the_stored_picks_on_the_points():
-    (exhibit,) = exhibits(run("experiment=fig1"))
+    (exhibit,) = paper_exhibits(run("experiment=fig1"))
     assert len(exhibit.figure.axes) == 4
     for axes in exhibit.figure.axes:
         cloud, picks = ({*map(tuple, dots.get_offsets().tolist())} for dots in axes.collections)

@@ -1,4 +1,4 @@
-"""Build samplers, tasks and graphs from their configs, refusing what is mistyped."""
+"""A `_target_` with its parameters, and the label that it gets in the results."""
 
 import inspect
 import sys
@@ -8,35 +8,23 @@ from pathlib import Path
 from pkgutil import resolve_name
 from typing import Any
 
-from hydra.errors import InstantiationException
-from hydra.utils import instantiate
-
-from sampler.errors import ParameterError, SamplerError, unknown_name
+from sampler.errors import ParameterError
 
 Spec = dict[str, Any]  # `_target_` and its parameters
-
-
-def build(spec: Spec) -> Any:
-    """Instantiate a spec, with its errors as this package's own."""
-    _check_names(spec)
-    try:
-        return instantiate(spec, _convert_="all")
-    except InstantiationException as error:
-        if isinstance(error.__cause__, SamplerError):
-            raise error.__cause__ from None
-        raise ParameterError(str(error)) from None
 
 
 def label_of(name: str, spec: Spec) -> str:
     """The name, followed by the parameters that differ from the constructor's defaults."""
     defaults = defaults_of(spec)
-    changed = {k: value for k, value in _parameters(spec).items() if value != defaults.get(k, ...)}
+    changed = {
+        k: value for k, value in parameters_of(spec).items() if value != defaults.get(k, ...)
+    }
     return with_parameters(name, changed)
 
 
 def defaults_of(spec: Spec) -> Spec:
     """The constructor's defaults, as far as a config could give them."""
-    accepted = inspect.signature(_locate(spec["_target_"])).parameters
+    accepted = inspect.signature(locate(spec["_target_"])).parameters
     plain = bool | int | float | str | list | None
     return {key: each.default for key, each in accepted.items() if isinstance(each.default, plain)}
 
@@ -52,22 +40,11 @@ def _shown(value: Any) -> str:
     return str(value)
 
 
-def _parameters(spec: Spec) -> Spec:
+def parameters_of(spec: Spec) -> Spec:
     return {key: value for key, value in spec.items() if not str(key).startswith("_")}
 
 
-def _check_names(spec: Spec) -> None:
-    target = _locate(spec.get("_target_"))
-    accepted = inspect.signature(target).parameters
-    open_ended = any(each.kind is each.VAR_KEYWORD for each in accepted.values())
-    for key, value in _parameters(spec).items():
-        if key not in accepted and not open_ended:
-            raise unknown_name(f"{spec['_target_'].rpartition('.')[2]} parameter", key, accepted)
-        if isinstance(value, dict) and "_target_" in value:
-            _check_names(value)
-
-
-def _locate(target: object) -> Callable[..., Any]:
+def locate(target: object) -> Callable[..., Any]:
     if not isinstance(target, str) or not target.partition(".")[0]:
         raise ParameterError(f"_target_ must be a dotted path like module.Class, not {target!r}.")
     if find_spec(target.partition(".")[0]) is None and str(Path.cwd()) not in sys.path:

@@ -1,14 +1,39 @@
-"""Entries of the config's lists, written out from the options of Hydra's groups."""
+"""Find the options of Hydra's groups and build them, refusing what is mistyped."""
 
+import inspect
 from functools import cache
 from typing import Any, cast
 
 from hydra import compose
 from hydra.core.global_hydra import GlobalHydra
+from hydra.errors import InstantiationException
+from hydra.utils import instantiate
 from omegaconf import DictConfig, OmegaConf
 
-from sampler.errors import ParameterError, unknown_name
-from sampler.study.components import Spec
+from sampler.errors import ParameterError, SamplerError, unknown_name
+from sampler.study.specs import Spec, locate, parameters_of
+
+
+def build(spec: Spec) -> Any:
+    """Instantiate a spec, with its errors as this package's own."""
+    _check_names(spec)
+    try:
+        return instantiate(spec, _convert_="all")
+    except InstantiationException as error:
+        if isinstance(error.__cause__, SamplerError):
+            raise error.__cause__ from None
+        raise ParameterError(str(error)) from None
+
+
+def _check_names(spec: Spec) -> None:
+    target = locate(spec.get("_target_"))
+    accepted = inspect.signature(target).parameters
+    open_ended = any(each.kind is each.VAR_KEYWORD for each in accepted.values())
+    for key, value in parameters_of(spec).items():
+        if key not in accepted and not open_ended:
+            raise unknown_name(f"{spec['_target_'].rpartition('.')[2]} parameter", key, accepted)
+        if isinstance(value, dict) and "_target_" in value:
+            _check_names(value)
 
 
 def split_entry(group: str, entry: Any) -> tuple[str, Spec]:

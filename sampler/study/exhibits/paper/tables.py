@@ -2,9 +2,7 @@
 
 import pandas as pd
 
-from sampler.study.differences import choose_reference, paired_differences
-from sampler.study.names import readable
-from sampler.study.paper.pooled import (
+from sampler.study.exhibits.pooled import (
     CLUSTERS,
     DISTANCE,
     EVERY_STEP,
@@ -14,6 +12,8 @@ from sampler.study.paper.pooled import (
     Pooled,
     select,
 )
+from sampler.study.names import readable
+from sampler.study.statistics.differences import choose_reference, paired_differences
 from sampler.study.summary import summarize
 from sampler.tasks.structure import Structure
 

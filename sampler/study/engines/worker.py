@@ -20,15 +20,15 @@ from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.io.binary import load_graph
 from sampler.io.binary.blocks import read_blocks, write_blocks
-from sampler.study.trial import Series, as_table, run_trial, warm_up
-from sampler.study.versions import IMPORTED_SOURCE
+from sampler.study.fingerprint import IMPORTED_SOURCE
+from sampler.study.trial import TrialSetup, as_table, run_trial, warm_up
 from sampler.tasks.base import Scorer
 
 #: A batch hands back the rest of its trials after this long, which bounds what a kill can lose.
 BATCH_SECONDS = 2.0
 KEPT_OPEN = 3
 
-Files = tuple[Path, Path]  # the graph, and the rest of a workload
+Files = tuple[Path, Path]  # the graph, and the rest
 
 
 @dataclass(frozen=True)
@@ -51,9 +51,9 @@ class Outcome:
 
 
 @dataclass(eq=False)
-class Workload:
+class PreparedGraph:
     graph: AttributedGraph
-    series: list[Series]
+    setups: list[TrialSetup]
     scorers: dict[int, Scorer]
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
     warm: set[int] = field(default_factory=set)
@@ -65,7 +65,7 @@ class Workload:
                 self.warm_up(place)
                 deadline = time.monotonic() + BATCH_SECONDS
                 for trial in trials:
-                    rows += run_trial(self.graph, self.scorers, self.series[place], trial)
+                    rows += run_trial(self.graph, self.scorers, self.setups[place], trial)
                     finished.append(trial)
                     if time.monotonic() > deadline:
                         break
@@ -75,7 +75,7 @@ class Workload:
 
     def warm_up(self, place: int) -> None:
         if place not in self.warm:
-            warm_up(self.graph, self.series[place])
+            warm_up(self.graph, self.setups[place])
             self.warm.add(place)
 
     def files(self, scratch: Path) -> Files:
@@ -87,36 +87,38 @@ class Workload:
             pickler.places = {id(part): place for place, part in enumerate(_parts(self.graph))}
             try:
                 self.graph.save(graph_file)
-                pickler.dump((IMPORTED_SOURCE, self.series, self.scorers))
+                pickler.dump((IMPORTED_SOURCE, self.setups, self.scorers))
             except (DataError, pickle.PicklingError, TypeError) as error:
                 raise ParameterError(
-                    f"{self.series[0].dataset} and its tasks cannot be sent to workers. {error} "
+                    f"{self.setups[0].dataset} and its tasks cannot be sent to workers. {error} "
                     "With workers=1 the study runs in one process."
                 ) from None
             write_blocks(None, [stream.getvalue(), *(each.raw() for each in buffers)], rest_file)
         return graph_file, rest_file
 
     @classmethod
-    def open(cls, files: Files) -> "Workload":
+    def open(cls, files: Files) -> "PreparedGraph":
         graph = load_graph(files[0], mapped=True)
         _, (pickled, *buffers) = read_blocks(files[1], mapped=True)
         unpickler = _Unpickler(io.BytesIO(pickled.data), buffers=buffers)
         unpickler.parts = _parts(graph)
-        source, series, scorers = unpickler.load()
+        source, setups, scorers = unpickler.load()
         if source != IMPORTED_SOURCE:
             raise ParameterError(
                 "The source of sampler was edited after this process imported it, so a new "
                 "worker would run other code. Start the study again in a new process."
             )
-        return cls(graph, series, scorers)
+        return cls(graph, setups, scorers)
 
 
-_opened: dict[str, Workload] = {}
+_opened: dict[str, PreparedGraph] = {}
 _busy = threading.Lock()  # a Dask worker may have threads, and thread limits are the process's
 
 
-def run_kept(token: str, opener: Callable[[], Workload], place: int, trials: list[int]) -> Outcome:
-    """In a worker: run a batch, opening its workload unless that is one of the latest."""
+def run_kept(
+    token: str, opener: Callable[[], PreparedGraph], place: int, trials: list[int]
+) -> Outcome:
+    """In a worker: run a batch, opening its graph unless that is one of the latest."""
     with _busy:
         if token not in _opened:
             _opened[token] = opener()
@@ -127,7 +129,7 @@ def run_kept(token: str, opener: Callable[[], Workload], place: int, trials: lis
 
 
 def run_mapped(files: Files, place: int, trials: list[int]) -> Outcome:
-    return run_kept(str(files[0]), lambda: Workload.open(files), place, trials)
+    return run_kept(str(files[0]), lambda: PreparedGraph.open(files), place, trials)
 
 
 def one_thread() -> Any:

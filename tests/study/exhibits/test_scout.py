@@ -1,13 +1,13 @@
 import numpy as np
 import pandas as pd
 
-from sampler.study.comparison import compare
+from sampler.study.exhibits.scout import EXHIBITS, scout_exhibits
 from sampler.study.merge import merge_results
 from sampler.study.report.sections import build_sections
 from sampler.study.results import Results
-from sampler.study.scout.catalogue import EXHIBITS, scout_exhibits
+from sampler.study.statistics.comparison import compare
 from sampler.study.summary import COSTS, summarize
-from tests.study.paper.test_experiments import run
+from tests.study.exhibits.test_experiments import run
 
 WOBBLE = np.tile([-0.01, 0.01], 10)
 

@@ -1,0 +1,1 @@
+"""The paper's figures and tables, built from stored results."""

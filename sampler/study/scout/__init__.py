@@ -1,1 +1,0 @@
-"""The evidence on scout, built from stored results."""

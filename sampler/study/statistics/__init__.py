@@ -1,0 +1,1 @@
+"""How samplers compare with the reference, from the trials' scores."""
