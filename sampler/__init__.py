@@ -5,7 +5,6 @@ from typing import TYPE_CHECKING, Any
 
 # What `_HOMES` loads lazily, spelled out for type checkers and editors.
 if TYPE_CHECKING:
-    from sampler.crawling import crawl as crawl
     from sampler.errors import CapabilityError as CapabilityError
     from sampler.errors import ContractError as ContractError
     from sampler.errors import DataError as DataError
@@ -15,13 +14,14 @@ if TYPE_CHECKING:
     from sampler.errors import SourceExhausted as SourceExhausted
     from sampler.errors import TrialsFailed as TrialsFailed
     from sampler.graph.attributed import AttributedGraph as AttributedGraph
-    from sampler.graph.attributed import Targets as Targets
     from sampler.graph.schema import Schema as Schema
-    from sampler.io.binary import load_graph as load_graph
+    from sampler.graph.schema import Targets as Targets
     from sampler.io.datasets import load_dataset as load_dataset
     from sampler.io.read import read_graph as read_graph
+    from sampler.io.saved import load_graph as load_graph
     from sampler.io.synthetic import synthetic_graph as synthetic_graph
     from sampler.io.write import write_sample as write_sample
+    from sampler.resumable_crawl import crawl as crawl
     from sampler.samplers.base import Sampler as Sampler
     from sampler.samplers.guided.scout import Scout as Scout
     from sampler.samplers.plain import Access as Access
@@ -33,21 +33,21 @@ if TYPE_CHECKING:
     from sampler.sources.base import Source as Source
     from sampler.sources.functions import FunctionSource as FunctionSource
     from sampler.sources.memory import GraphSource as GraphSource
-    from sampler.sources.noisy import Noise as Noise
-    from sampler.sources.noisy import NoisySource as NoisySource
     from sampler.sources.sql import SQLSource as SQLSource
-    from sampler.sources.watched import WatchedSource as WatchedSource
+    from sampler.sources.wrappers import Noise as Noise
+    from sampler.sources.wrappers import NoisySource as NoisySource
+    from sampler.sources.wrappers import WatchedSource as WatchedSource
 
 __version__ = "0.1.0"
 
 # Public names load on first use, so that `import sampler` costs nothing.
 _HOMES = {
-    "crawling": "crawl",
+    "resumable_crawl": "crawl",
     "errors": "SamplerError DataError ParameterError CapabilityError ContractError FetchError "
     "SourceExhausted TrialsFailed",
-    "graph.attributed": "AttributedGraph Targets",
-    "graph.schema": "Schema",
-    "io.binary": "load_graph",
+    "graph.attributed": "AttributedGraph",
+    "graph.schema": "Schema Targets",
+    "io.saved": "load_graph",
     "io.datasets": "load_dataset",
     "io.read": "read_graph",
     "io.synthetic": "synthetic_graph",
@@ -55,9 +55,8 @@ _HOMES = {
     "sources.base": "Source",
     "sources.memory": "GraphSource",
     "sources.functions": "FunctionSource",
-    "sources.noisy": "Noise NoisySource",
     "sources.sql": "SQLSource",
-    "sources.watched": "WatchedSource",
+    "sources.wrappers": "Noise NoisySource WatchedSource",
     "samplers.base": "Sampler",
     "samplers.plain": "Access",
     "samplers.sample": "Sample Cost",

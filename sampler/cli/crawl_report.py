@@ -11,9 +11,9 @@ from rich.text import Text
 
 from sampler.cli.sample_report import print_cost
 from sampler.cli.terminal import counted, plain_console, print_rows, say
-from sampler.crawling import CrawlResult
 from sampler.errors import DataError
 from sampler.io.crawl_folder import MANIFEST, SAMPLE
+from sampler.resumable_crawl import CrawlResult
 
 if TYPE_CHECKING:
     from sampler.sources.web.options import Tally

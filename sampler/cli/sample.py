@@ -5,10 +5,10 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
+from sampler.atomic import atomic_path, check_output
 from sampler.cli.graph_options import graph_parser, input_files, read_from
 from sampler.cli.sampler_options import add_sampler_options, limits_from, sampler_from, user_path
 from sampler.errors import CapabilityError, ParameterError
-from sampler.io.atomic import atomic_path, check_output
 from sampler.io.write import EXTENSIONS, check_sample_path, write_sample
 
 if TYPE_CHECKING:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sampler.cli.terminal import counted, print_rows, say
 from sampler.graph.attributed import AttributedGraph
-from sampler.io.write.columns import weight_column
+from sampler.io.write.tables import weight_column
 from sampler.samplers.sample import Sample
 from sampler.tasks.attribute_coverage import AttributeCoverage, values_per_column
 

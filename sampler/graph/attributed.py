@@ -1,7 +1,7 @@
 """The attributed graph."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from os import PathLike
 from typing import TYPE_CHECKING
 
@@ -10,23 +10,22 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.errors import DataError, ParameterError, unknown_name
-from sampler.graph.adjacency import BuildReport, simple_adjacency
+from sampler.graph.binary import save_graph
+from sampler.graph.building import (
+    BuildReport,
+    check_tables,
+    locate,
+    networkx_tables,
+    nullable,
+    simple_adjacency,
+)
 from sampler.graph.features import Features, encode, is_missing
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
-from sampler.graph.schema import Names, Schema
-from sampler.graph.tables import check_tables, locate, networkx_tables, nullable
+from sampler.graph.schema import Names, Schema, Targets
 
 if TYPE_CHECKING:
     import networkx as nx
-
-
-@dataclass(frozen=True)
-class Targets:
-    """The columns that the prediction tasks predict unless told otherwise."""
-
-    classification: str | None = None
-    regression: str | None = None
 
 
 class AttributedGraph:
@@ -200,8 +199,6 @@ class AttributedGraph:
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write one binary file, which `sampler.load_graph` maps into memory."""
-        from sampler.io.binary import save_graph
-
         save_graph(self, path)
 
     def __repr__(self) -> str:

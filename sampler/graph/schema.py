@@ -58,3 +58,11 @@ class Schema:
         for name in self.columns:
             if name not in present:
                 raise unknown_name("column", name, present)
+
+
+@dataclass(frozen=True)
+class Targets:
+    """The columns that the prediction tasks predict unless told otherwise."""
+
+    classification: str | None = None
+    regression: str | None = None

@@ -5,19 +5,16 @@ import re
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 from filelock import FileLock, Timeout
 
+from sampler.atomic import atomic_path, check_output, write_text
 from sampler.errors import DataError, ParameterError
-from sampler.io.atomic import atomic_path, check_output, write_text
-from sampler.io.binary import load_graph
+from sampler.io.saved import load_graph
 from sampler.io.spreadsheet import write_csv
-from sampler.io.write import write_sample
-
-if TYPE_CHECKING:
-    from sampler.samplers.sample import Sample
+from sampler.io.write import Writable, write_sample
 
 VERSION = 1
 MANIFEST, CACHE, LOCK = "crawl.json", "cache.sqlite", ".lock"
@@ -86,7 +83,7 @@ def holds_finished_sample(folder: Path) -> bool:
 
 def write_results(
     folder: Path,
-    sample: "Sample",
+    sample: Writable,
     links: Iterable[tuple[Hashable, Hashable]],
     facts: dict[str, Any],
 ) -> None:

@@ -9,19 +9,18 @@ import pandas as pd
 
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
-from sampler.graph.cells.columns import type_columns
+from sampler.graph.binary.blocks import has_magic
+from sampler.graph.cells.parsing import type_columns
 from sampler.graph.cells.text import one_spelling, spell
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
 from sampler.graph.schema import Names, Schema
-from sampler.io.binary.blocks import has_magic
-from sampler.io.binary.reading import read_saved
 from sampler.io.crawl_folder import is_crawl_folder, saved_graph
 from sampler.io.inputs import Inputs, load_inputs
 from sampler.io.options import ReadOptions
+from sampler.io.saved import read_saved
 from sampler.io.tables import roles
-from sampler.io.tables.ids import id_cells, same_type
-from sampler.io.tables.rows import by_id, joined, refuse_total
+from sampler.io.tables.nodes import by_id, id_cells, joined, refuse_total, same_type
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
 

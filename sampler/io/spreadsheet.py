@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 
-from sampler.io.atomic import atomic_path
+from sampler.atomic import atomic_path
 
 # Also what the reader would drop as a comment.
 _FORMULA = re.compile(r"[\t\r\n]|\s*[=+\-@]|[#%]+(?:\s|$)")

@@ -10,8 +10,7 @@ from matplotlib.lines import Line2D
 from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
-from sampler.plot.layout import excerpt, force_layout
-from sampler.plot.space import Axis, attribute_axes
+from sampler.plot.coordinates import Axis, attribute_axes, excerpt, force_layout
 from sampler.samplers.sample import Sample
 
 MAX_OTHER_POINTS = 15_000

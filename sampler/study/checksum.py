@@ -8,7 +8,7 @@ from typing import Any
 import pyarrow as pa
 from pyarrow import parquet
 
-from sampler.io.atomic import atomic_path
+from sampler.atomic import atomic_path
 
 # The footer holds the SHA-256 of the file as it is with zeros in that place.
 _MARK = b"sampler-sha256:"

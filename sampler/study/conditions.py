@@ -9,7 +9,7 @@ from typing import Any
 
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.attributed import AttributedGraph
-from sampler.sources.noisy import Noise
+from sampler.sources.wrappers import Noise
 
 GROUPS = {
     "budget": ("neighbor_queries", "attribute_queries", "queries"),

@@ -20,7 +20,7 @@ import joblib
 from sampler import __version__
 from sampler.errors import DataError
 from sampler.graph.attributed import AttributedGraph
-from sampler.io.binary import graph_digest
+from sampler.graph.binary import graph_digest
 
 VERSIONED = {"sampler", "builtins", "copyreg", "functools", "numpy", "pandas", "scipy", "sklearn"}
 PACKAGES = "hydra-core matplotlib networkx numba numpy pandas pyarrow scikit-learn scipy"

@@ -13,8 +13,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from sampler.atomic import atomic_path, check_output, write_text
 from sampler.errors import DataError
-from sampler.io.atomic import atomic_path, check_output, write_text
 from sampler.study.merge import merge_results
 from sampler.study.results import Results
 from sampler.study.store import TRIALS, require_free

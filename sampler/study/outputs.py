@@ -8,7 +8,7 @@ from pathlib import Path
 import pandas as pd
 from matplotlib import style
 
-from sampler.io.atomic import atomic_path, write_text
+from sampler.atomic import atomic_path, write_text
 from sampler.io.spreadsheet import write_csv
 from sampler.study.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.exhibits.scout import scout_exhibits

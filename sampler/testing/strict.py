@@ -4,7 +4,7 @@ from collections.abc import Hashable, Iterable, Mapping, Sequence
 
 from sampler.errors import ContractError
 from sampler.sources.base import Page, Row, Source
-from sampler.sources.relay import Relay
+from sampler.sources.wrappers import Relay
 
 
 class StrictSource(Relay):

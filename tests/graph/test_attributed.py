@@ -6,7 +6,7 @@ import pandas as pd
 import pytest
 
 from sampler import AttributedGraph, DataError, ParameterError, Schema, Targets
-from sampler.graph.adjacency import BuildReport
+from sampler.graph.building import BuildReport
 
 ID_KINDS = {
     "int": lambda i: 7 * i - 30,

@@ -8,8 +8,8 @@ import pyarrow.parquet as pq
 import pytest
 
 from sampler import DataError, read_graph
+from sampler.io import limits
 from sampler.io.formats import records
-from sampler.io.tables import limits
 
 LINKS = pd.DataFrame({"source": [1, 2], "target": [2, 3]})
 LONG, ROWS = "x" * 10_000, 500

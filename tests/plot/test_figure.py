@@ -8,7 +8,7 @@ from matplotlib.collections import PathCollection
 from scipy.spatial.distance import cdist
 
 import sampler
-from sampler.plot import figure, layout
+from sampler.plot import coordinates, figure
 from sampler.plot.figure import sample_figure
 
 N = 30
@@ -72,8 +72,8 @@ def test_two_numbers_are_drawn_as_they_are():
 
 def test_a_big_graph_is_drawn_in_part_and_says_so(monkeypatch):
     monkeypatch.setattr(figure, "MAX_OTHER_POINTS", 10)
-    monkeypatch.setattr(layout, "MAX_NODES", 5)
-    monkeypatch.setattr(layout, "MAX_SAMPLED", 3)
+    monkeypatch.setattr(coordinates, "MAX_NODES", 5)
+    monkeypatch.setattr(coordinates, "MAX_SAMPLED", 3)
     space, graph = drawn(numeric=["x"])[1].axes
     assert sum(map(len, points(space))) == 16 and "6 sampled and 10 other" in space.get_title()
     assert sum(map(len, points(graph))) == 5 and "5 of the nodes" in graph.get_title()
@@ -81,6 +81,6 @@ def test_a_big_graph_is_drawn_in_part_and_says_so(monkeypatch):
 
 def test_the_layout_keeps_communities_apart():
     graph = nx.planted_partition_graph(4, 25, 0.4, 0.005, seed=0)
-    placed = layout.force_layout(nx.to_scipy_sparse_array(graph), np.random.default_rng(0))
+    placed = coordinates.force_layout(nx.to_scipy_sparse_array(graph), np.random.default_rng(0))
     nearest = cdist(placed, placed).argsort(axis=1)[:, 1]
     assert (nearest // 25 == np.arange(100) // 25).mean() > 0.9

@@ -17,7 +17,7 @@ from sampler import (
 )
 from sampler.cli.sql_options import add_sql_options, sql_source_from
 from sampler.graph.features import is_missing
-from sampler.sources import sql_content, sql_ids
+from sampler.sources.sql import content, id_columns
 from tests.graphs import random_graph
 
 pytestmark = pytest.mark.filterwarnings("ignore:Each query will scan")
@@ -60,7 +60,7 @@ def test_same_sample_and_cost_as_in_memory(name, layout):
 
 @pytest.mark.parametrize("node_type", ["INTEGER", "TEXT"])
 def test_same_pages_as_in_memory(node_type, monkeypatch):
-    monkeypatch.setattr(sql_content, "SEARCH_ROWS", 7)
+    monkeypatch.setattr(content, "SEARCH_ROWS", 7)
     paging = {"page_size": 4, "max_pages": 3}
     ours, truth = SQLSource(stored(node_type), **KINDS, **paging), GraphSource(GRAPH, **paging)
     for column, letter in (("c0", "v"), ("t3", "t")):
@@ -155,7 +155,7 @@ def test_random_nodes_only_where_cheap(monkeypatch):
     for table in ("nodes", "people"):
         source = SQLSource(connection, nodes=table)
         assert [source.random_node(draw) for draw in (0.1, 0.5, 0.9)] == [5, 9, 70]
-    monkeypatch.setattr(sql_ids, "MOST_LISTED", 2)
+    monkeypatch.setattr(id_columns, "MOST_LISTED", 2)
     assert SQLSource(stored()).population == 150
     with pytest.raises(CapabilityError, match="Give start"):
         make_sampler("random_walk").sample(SQLSource(connection), 2)

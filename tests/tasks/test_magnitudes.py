@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from sampler.plot.space import attribute_axes
+from sampler.plot.coordinates import attribute_axes
 from sampler.study.statistics.differences import paired_differences
 from sampler.study.summary import summarize
 from sampler.tasks import Classification, ClusterCoverage, Distribution, Regression, Structure

@@ -2,7 +2,7 @@
 
 import pandas as pd
 
-from sampler.graph.cells.origin import Cells
+from sampler.graph.cells.text import Cells
 from sampler.graph.column_names import words
 
 _TIME = (

@@ -2,8 +2,7 @@
 
 import pandas as pd
 
-from sampler.graph.cells.origin import Cells
-from sampler.graph.cells.text import all_match, as_integers
+from sampler.graph.cells.text import Cells, all_match, as_integers
 
 # Missing among numbers, dates and booleans. Among text they are values: NA is Namibia.
 MISSING_WORDS = frozenset(

@@ -2,9 +2,8 @@
 
 from typing import IO
 
-from sampler.io.formats.cells import typed
 from sampler.io.formats.elements import Element, elements
-from sampler.io.formats.records import Cells, Records
+from sampler.io.formats.records import Cells, Records, typed
 
 _WANTED = {("graph", "attributes"), ("nodes", "node"), ("node", "node"), ("edges", "edge")}
 Declared = dict[str, tuple[str, str]]  # column and type by attribute id

@@ -7,8 +7,7 @@ from html.entities import html5
 from typing import IO, Any
 
 from sampler.errors import DataError
-from sampler.io.formats.cells import flattened, number
-from sampler.io.formats.records import Records, too_deep
+from sampler.io.formats.records import Records, flattened, number, too_deep
 from sampler.io.limits import MAX_NESTING
 
 _TOKEN = re.compile(r'\n|#.*|"[^"]*"|[^\s\[\]"]+|\S')

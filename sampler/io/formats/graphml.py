@@ -3,9 +3,8 @@
 from typing import IO
 
 from sampler.errors import DataError
-from sampler.io.formats.cells import typed
 from sampler.io.formats.elements import Element, elements
-from sampler.io.formats.records import Cells, Records
+from sampler.io.formats.records import Cells, Records, typed
 
 _WANTED = {("graphml", "key"), ("graphml", "graph")} | {
     ("graph", tag) for tag in ("node", "edge", "hyperedge")

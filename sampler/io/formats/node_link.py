@@ -4,8 +4,7 @@ import json
 from typing import IO, Any
 
 from sampler.errors import DataError
-from sampler.io.formats.cells import flattened
-from sampler.io.formats.records import Records, too_deep
+from sampler.io.formats.records import Records, flattened, too_deep
 from sampler.io.limits import MAX_NESTING
 
 Entries = list[dict[str, Any]]

@@ -7,10 +7,16 @@ import numpy as np
 import pandas as pd
 
 from sampler.errors import ParameterError
-from sampler.graph.adjacency import simple_adjacency
 from sampler.graph.attributed import AttributedGraph, Targets
-from sampler.io.synthetic.clusters import assortativity_of, cluster_sizes, place_clusters, skew_of
-from sampler.io.synthetic.content import SCHEMA, draw_content
+from sampler.graph.building import simple_adjacency
+from sampler.io.synthetic.content import (
+    SCHEMA,
+    assortativity_of,
+    cluster_sizes,
+    draw_content,
+    place_clusters,
+    skew_of,
+)
 from sampler.io.synthetic.lfr import lfr_edges
 
 __all__ = ["SyntheticGraph", "synthetic_graph"]

@@ -10,7 +10,7 @@ import pandas as pd
 from sampler.errors import DataError
 from sampler.io.file_errors import reading
 from sampler.io.formats import GRAPH_SUFFIXES
-from sampler.io.tables.limits import check_size, size_limit
+from sampler.io.limits import check_size, size_limit
 from sampler.io.tables.parquet import read_parquet
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Layout, Table
 from sampler.io.tables.text import read_text

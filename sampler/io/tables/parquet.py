@@ -9,7 +9,7 @@ import pyarrow.compute as pc
 import pyarrow.parquet as pq
 
 from sampler.errors import DataError
-from sampler.io.tables.limits import check_shape, check_size, size_limit
+from sampler.io.limits import check_shape, check_size, size_limit
 
 _WIDTHS = {"BOOLEAN": 1, "INT32": 4, "FLOAT": 4, "BYTE_ARRAY": 4, "INT64": 8, "DOUBLE": 8}
 _BATCH_ROWS = 2**16

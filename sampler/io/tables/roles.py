@@ -10,7 +10,7 @@ from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds
 from sampler.io.options import ReadOptions
-from sampler.io.tables.ids import same_type, spelled
+from sampler.io.tables.nodes import same_type, spelled
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table
 
 

@@ -6,7 +6,7 @@ from typing import Any
 import pandas as pd
 
 from sampler.errors import ParameterError, unknown_name
-from sampler.graph.cells.origin import Cells
+from sampler.graph.cells.text import Cells
 from sampler.graph.column_names import words
 from sampler.io.options import KIND_OPTIONS, ReadOptions
 

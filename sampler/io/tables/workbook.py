@@ -12,9 +12,9 @@ from zipfile import BadZipFile, ZipFile
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError, SamplerError, unknown_name
-from sampler.graph.header_names import count_title_rows, is_header, plain
+from sampler.graph.column_names import count_title_rows, is_header, plain
+from sampler.io.limits import MAX_SHEET_CELLS, check_shape, check_size
 from sampler.io.spreadsheet import without_guards
-from sampler.io.tables.limits import MAX_SHEET_CELLS, check_shape, check_size
 from sampler.io.tables.table import HEAD_ROWS, Layout, Table, head_rows
 
 _EDGE_SHEETS = ("edges", "edge", "edgelist", "links", "ties")

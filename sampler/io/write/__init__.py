@@ -2,18 +2,32 @@
 
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Protocol
 
+from sampler.atomic import check_output
 from sampler.errors import ParameterError
-from sampler.io.atomic import check_output
 
 if TYPE_CHECKING:
-    from sampler.samplers.sample import Sample
+    import numpy as np
+
+    from sampler.graph.attributed import AttributedGraph
+
+
+class Writable(Protocol):
+    """What the writers need of a `Sample`."""
+
+    @property
+    def stop_reason(self) -> str | None: ...
+    @property
+    def weights(self) -> "np.ndarray | None": ...
+    def to_graph(self) -> "AttributedGraph": ...
+    def __len__(self) -> int: ...
+
 
 EXTENSIONS = (".csv", ".parquet", ".graphml", ".gexf")
 
 
-def write_sample(sample: "Sample", path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
+def write_sample(sample: Writable, path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
     """Write the nodes in the order drawn, with their ids, attributes and weights.
 
     The extension picks the format: .csv, .parquet, or with the induced edges .graphml or .gexf.
@@ -28,7 +42,7 @@ def write_sample(sample: "Sample", path: str | Path, *, inputs: Iterable[str | P
     if not len(sample):
         raise ParameterError(f"The sample has no nodes to write: {sample.stop_reason}")
     writers = write_spreadsheet, write_parquet, write_graphml, write_gexf
-    writers[EXTENSIONS.index(path.suffix.lower())](sample, path)
+    writers[EXTENSIONS.index(path.suffix.lower())](sample.to_graph(), sample.weights, path)
 
 
 def check_sample_path(path: Path, inputs: Iterable[str | Path], option: str) -> None:

@@ -10,11 +10,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from xml.sax.saxutils import escape
 
+import numpy as np
 import pandas as pd
 
-from sampler.io.atomic import atomic_path
-from sampler.io.write.columns import as_text, distinct_ids, node_table
-from sampler.samplers.sample import Sample
+from sampler.atomic import atomic_path
+from sampler.graph.attributed import AttributedGraph
+from sampler.io.write.tables import as_text, distinct_ids, node_table
 
 _EXACT_IN_A_DOUBLE = 2**53  # igraph holds every number as a double
 _UNREADABLE_NAMES = ("self", "node_for_adding")  # networkx passes attributes as keywords
@@ -31,12 +32,12 @@ class _Column:
     cells: list[str | None]
 
 
-def write_graphml(sample: Sample, path: Path) -> None:
-    _write_xml(_graphml(*_parts(sample)), path)
+def write_graphml(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
+    _write_xml(_graphml(*_parts(graph, weights)), path)
 
 
-def write_gexf(sample: Sample, path: Path) -> None:
-    _write_xml(_gexf(*_parts(sample)), path)
+def write_gexf(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
+    _write_xml(_gexf(*_parts(graph, weights)), path)
 
 
 def _graphml(
@@ -75,10 +76,12 @@ def _gexf(
     yield "</edges>\n</graph>\n</gexf>"
 
 
-def _parts(sample: Sample) -> tuple[list[str], list[_Column], Iterable[tuple[int, int]]]:
-    graph = sample.to_graph()
-    table = node_table(graph, sample.weights, _UNREADABLE_NAMES).drop(columns="id")
-    ids = distinct_ids(sample.nodes, (_escaped(str(node)) for node in sample.nodes))
+def _parts(
+    graph: AttributedGraph, weights: np.ndarray | None
+) -> tuple[list[str], list[_Column], Iterable[tuple[int, int]]]:
+    nodes = graph.ids.tolist()
+    table = node_table(graph, weights, _UNREADABLE_NAMES).drop(columns="id")
+    ids = distinct_ids(nodes, (_escaped(str(node)) for node in nodes))
     columns = [_column(str(name), column) for name, column in table.items()]
     heads, tails = graph.edge_positions()
     return ids, columns, zip(heads.tolist(), tails.tolist(), strict=True)

@@ -11,11 +11,9 @@ from typing import Any, ClassVar
 from sampler.errors import FetchError, ParameterError, unknown_name
 from sampler.graph.schema import Names, Schema, as_names
 from sampler.sources.base import Row
-from sampler.sources.cached import CachedSource
 from sampler.sources.web.address import Server
-from sampler.sources.web.cache import opened_cache
-from sampler.sources.web.client import Client, Reply
-from sampler.sources.web.detours import Detours, Probe
+from sampler.sources.web.cache import OptOuts, opened_cache
+from sampler.sources.web.client import Client, Detours, Probe, Reply
 from sampler.sources.web.fields import Attribute
 from sampler.sources.web.listing import (
     FAILED,
@@ -27,8 +25,8 @@ from sampler.sources.web.listing import (
     Listing,
     present,
 )
-from sampler.sources.web.opt_outs import OptOuts
 from sampler.sources.web.options import Tally, WebOptions
+from sampler.sources.wrappers import CachedSource
 
 #: An account as it is cached: its `id`, and its `state` and `row` if it has them.
 Kept = dict[str, Any]

@@ -8,8 +8,7 @@ from sampler.graph.schema import Names
 from sampler.sources.web.address import quoted, with_parameter
 from sampler.sources.web.base import WebSource
 from sampler.sources.web.client import Reply
-from sampler.sources.web.fields import Attribute, at, list_at, year
-from sampler.sources.web.hashtags import bluesky_hashtags
+from sampler.sources.web.fields import Attribute, at, bluesky_hashtags, list_at, year
 from sampler.sources.web.listing import GONE, OPTED_OUT, KeptPage
 
 PUBLIC_SERVER = "https://public.api.bsky.app"

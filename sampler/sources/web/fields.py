@@ -1,9 +1,12 @@
-"""From an account as a service writes it to the cells that are kept."""
+"""From an account as a service writes it to the cells and hashtags that are kept."""
 
 import math
+import re
+import unicodedata
 from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import datetime
+from itertools import takewhile
 from typing import Any
 
 from sampler.errors import FetchError
@@ -76,3 +79,41 @@ def year(text: str) -> float | None:
         return None
     fraction = (moment.timetuple().tm_yday - 1) / 366
     return round(moment.year + fraction, 3) if moment.year > 1970 else None
+
+
+# Mastodon allows these inside a tag: two middle dots and the two joiners.
+_SEPARATORS = "\u00b7\u30fb\u200c\u200d"
+_BLUESKY_TAG = re.compile(r"(?<!\S)[#\uff03](?!\ufe0f)([^\s\u00ad\u2060\u200b-\u200d\u20e2]+)")
+_LONGEST_BLUESKY_TAG = 64
+
+
+def mastodon_hashtags(text: str) -> list[str]:
+    """Letters, digits and combining marks, but not digits alone."""
+    runs = re.findall(r"(?<![\w/])[#\uff03](\w[^\s#\uff03]*)", text)
+    tags = ("".join(takewhile(_continues_a_word, run)).rstrip(_SEPARATORS) for run in runs)
+    return [_folded(tag) for tag in tags if any(map(str.isalpha, tag))]
+
+
+def bluesky_hashtags(text: str) -> list[str]:
+    """All up to a space, less final punctuation, but not digits and punctuation alone."""
+    runs = _BLUESKY_TAG.findall(str(text))
+    tags = (run.rstrip("".join(filter(_is_punctuation, run))) for run in runs)
+    return [
+        _folded(tag)
+        for tag in tags
+        if len(tag) <= _LONGEST_BLUESKY_TAG
+        and not all(each.isdecimal() or _is_punctuation(each) for each in tag)
+    ]
+
+
+def _continues_a_word(letter: str) -> bool:
+    return unicodedata.category(letter)[0] in "LMN" or letter in "_" + _SEPARATORS
+
+
+def _is_punctuation(letter: str) -> bool:
+    return unicodedata.category(letter)[0] == "P"
+
+
+def _folded(tag: str) -> str:
+    """One spelling, whatever the case, the width and the way in which accents were typed."""
+    return unicodedata.normalize("NFKC", tag).casefold()

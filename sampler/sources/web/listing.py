@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from sampler.errors import FetchError
-from sampler.sources.web.cache import ReplyCache
-from sampler.sources.web.client import Client, Refused, Reply
-from sampler.sources.web.detours import Detours, Probe
-from sampler.sources.web.opt_outs import OptOuts
+from sampler.sources.web.cache import OptOuts, ReplyCache
+from sampler.sources.web.client import Client, Detours, Probe, Refused, Reply
 
 GONE, OPTED_OUT, HIDDEN, FAILED = "gone", "opted out", "hidden", "failed"
 MOST_IDLE_PAGES = 50

@@ -9,8 +9,7 @@ from sampler.graph.schema import Names
 from sampler.sources.web.address import quoted
 from sampler.sources.web.base import WebSource
 from sampler.sources.web.client import Reply
-from sampler.sources.web.fields import Attribute, at, list_at, year
-from sampler.sources.web.hashtags import mastodon_hashtags
+from sampler.sources.web.fields import Attribute, at, list_at, mastodon_hashtags, year
 from sampler.sources.web.listing import GONE, HIDDEN, OPTED_OUT, KeptPage
 
 

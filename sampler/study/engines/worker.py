@@ -18,8 +18,8 @@ from threadpoolctl import ThreadpoolController
 
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
-from sampler.io.binary import load_graph
-from sampler.io.binary.blocks import read_blocks, write_blocks
+from sampler.graph.binary.blocks import read_blocks, write_blocks
+from sampler.io.saved import load_graph
 from sampler.study.fingerprint import IMPORTED_SOURCE
 from sampler.study.trial import TrialSetup, as_table, run_trial, warm_up
 from sampler.tasks.base import Scorer

@@ -11,7 +11,7 @@ import pandas as pd
 from matplotlib import rc_context
 from matplotlib.figure import Figure
 
-from sampler.io.atomic import atomic_path, write_text
+from sampler.atomic import atomic_path, write_text
 from sampler.io.spreadsheet import write_csv
 from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.tables import flatten, text_groups

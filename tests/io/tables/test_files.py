@@ -7,7 +7,8 @@ import pytest
 from openpyxl import Workbook
 
 from sampler import DataError, read_graph
-from sampler.io.tables import limits, workbook
+from sampler.io import limits
+from sampler.io.tables import workbook
 from tests.io.reading import EDGES, cells, edge_set, kinds, pairs
 
 LINKS = pd.DataFrame({"source": [1, 2], "target": [2, 3]})

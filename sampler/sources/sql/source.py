@@ -10,9 +10,9 @@ from sampler.graph import header_names
 from sampler.graph.cells.notation import Notation
 from sampler.graph.schema import Names, Schema, as_names, as_texts
 from sampler.sources.base import Page, Row, Source
-from sampler.sources.sql_content import Content
-from sampler.sources.sql_database import Database, quoted
-from sampler.sources.sql_ids import MOST_LISTED, IdColumn, Roster
+from sampler.sources.sql.content import Content
+from sampler.sources.sql.database import Database, quoted
+from sampler.sources.sql.id_columns import MOST_LISTED, IdColumn, Roster
 
 
 class SQLSource(Source):

@@ -10,16 +10,16 @@ from typing import Any
 import pandas as pd
 
 from sampler.errors import DataError
-from sampler.graph.cells.columns import Format, says_nothing, type_columns
 from sampler.graph.cells.notation import Notation
-from sampler.graph.cells.origin import Cells
+from sampler.graph.cells.parsing import Format, says_nothing, type_columns
+from sampler.graph.cells.text import Cells
 from sampler.graph.features import as_tags
 from sampler.graph.ids import id_key
 from sampler.graph.infer import infer_schema
 from sampler.graph.schema import Schema
 from sampler.sources.base import Row
-from sampler.sources.sql_database import VALUE, one_of, quoted
-from sampler.sources.sql_ids import IdColumn
+from sampler.sources.sql.database import VALUE, one_of, quoted
+from sampler.sources.sql.id_columns import IdColumn
 
 JUDGED_CELLS = 100_000  # the filled cells of a column that its kind is judged by
 MOST_PARSED = 200_000  # the texts of a column whose values are remembered

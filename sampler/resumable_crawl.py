@@ -16,9 +16,8 @@ from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
 from sampler.samplers.sample import Sample
 from sampler.sources.base import Page, Row, Source
-from sampler.sources.cached import CachedSource
 from sampler.sources.request import resolve_size
-from sampler.sources.watched import WatchedSource
+from sampler.sources.wrappers import CachedSource, WatchedSource
 
 #: The folder is written after this many replies, and again whenever they have grown by a half.
 FIRST_STAGE = 10

@@ -11,7 +11,7 @@ from typing import Any
 from sampler.errors import DataError
 from sampler.graph.cells.text import INTEGER
 from sampler.graph.ids import id_key
-from sampler.sources.sql_database import VALUE, Database, one_of, quoted
+from sampler.sources.sql.database import VALUE, Database, one_of, quoted
 
 HEAD_ROWS = 5000  # the rows that the type of ids is judged by
 MOST_LISTED = 1_000_000  # ids that are cheap to hold

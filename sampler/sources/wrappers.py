@@ -1,8 +1,11 @@
-"""Missing and noisy attributes, for testing how a sampler copes."""
+"""Sources that stand between a sampler and the answers: relayed, noisy, watched or cached."""
 
 import hashlib
-from collections.abc import Hashable, Mapping, Sequence
+from abc import abstractmethod
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
+from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
 
@@ -14,8 +17,41 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_numbers, as_tags, is_missing
 from sampler.graph.ids import as_index
 from sampler.graph.schema import Schema
-from sampler.sources.base import Row, Source
-from sampler.sources.relay import Relay
+from sampler.sources.base import Page, Row, Source
+from sampler.streams.heavy_hitters import HeavyHitters
+
+
+class Relay(Source):
+    """Passes every query on to `inner`. Override what is to differ."""
+
+    def __init__(self, inner: Source) -> None:
+        self.inner = inner
+        self.schema = inner.schema
+        self.capabilities = inner.capabilities
+        self.directed = inner.directed
+        self.population = inner.population
+
+    def neighbors(self, node: Hashable) -> Iterable[Hashable]:
+        return self.inner.neighbors(node)
+
+    def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
+        return self.inner.attributes(nodes)
+
+    def is_excluded(self, node: Hashable) -> bool:
+        return self.inner.is_excluded(node)
+
+    def random_node(self, draw: float) -> Hashable:
+        return self.inner.random_node(draw)
+
+    def random_edge(self, draw: float) -> tuple[Hashable, Hashable] | None:
+        return self.inner.random_edge(draw)
+
+    def all_nodes(self) -> Iterable[Hashable]:
+        return self.inner.all_nodes()
+
+    def search(self, column: str, value: Hashable, page: int) -> Page:
+        return self.inner.search(column, value, page)
+
 
 #: A corrupted number has its decimal point moved by one of these.
 SLIPS = np.array([1e-3, 1e-2, 1e-1, 1e1, 1e2, 1e3])
@@ -95,3 +131,61 @@ def _mistype_tag(cell: Any, manner: int) -> list[Hashable]:
         manner, place = divmod(manner, len(tags))
         tags[place] = _mistype(tags[place], manner)
     return tags
+
+
+class WatchedSource(Relay):
+    """Another source, with heavy hitters of its replies.
+
+    `nodes` counts how often the crawl comes upon each node in a neighbor list. `values[column]`
+    counts the categories or tags of the nodes read. `half_life` is in neighbor queries, and makes
+    both favor the latest part of the crawl.
+    """
+
+    def __init__(self, inner: Source, k: int = 200, half_life: float | None = None) -> None:
+        super().__init__(inner)
+        self.nodes = HeavyHitters(k, half_life)
+        self.values = {name: HeavyHitters(k, half_life) for name in self.schema.discrete}
+        self._queries = 0
+
+    def neighbors(self, node: Hashable) -> list[Hashable]:
+        linked = list(self.inner.neighbors(node))
+        self._queries += 1
+        for other in linked:
+            self.nodes.add(other, time=self._queries)
+        return linked
+
+    def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
+        rows = self.inner.attributes(nodes)
+        for name, counter in self.values.items():
+            for row in rows.values():
+                for value in as_tags(row.get(name)):
+                    counter.add(value, time=self._queries)
+        return rows
+
+
+class CachedSource(Source):
+    @abstractmethod
+    def opened(self, cache_path: Path) -> AbstractContextManager[None]:
+        """The source answers within this block. Raises if the cache is another source's."""
+
+    @abstractmethod
+    def begin_run(self, start: Hashable, replies: float) -> Hashable:
+        """Forget the last run, and give the id of `start`. Pause after this many new replies."""
+
+    @property
+    @abstractmethod
+    def paused(self) -> bool:
+        """Whether to run again: the run had its number of replies, or used some now erased."""
+
+    @property
+    @abstractmethod
+    def has_gaps(self) -> bool:
+        """Whether the run went round a request that failed."""
+
+    @abstractmethod
+    def has_opted_out(self, node: Hashable) -> bool:
+        """Whether any run over this cache saw the node opt out."""
+
+    @abstractmethod
+    def summary(self) -> dict[str, Any]:
+        """What the source is and what the run met, as JSON values."""

@@ -13,8 +13,8 @@ from typing import Any
 
 import numpy as np
 
+from sampler.atomic import atomic_path
 from sampler.errors import DataError
-from sampler.io.atomic import atomic_path
 
 MAGIC = b"\x89SAMPLER"
 FORMAT_VERSION = 1

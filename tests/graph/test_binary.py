@@ -8,7 +8,7 @@ import pytest
 import sampler
 from sampler import AttributedGraph, DataError, ParameterError, Schema, Targets, load_graph
 from sampler.cli.main import main
-from sampler.io.binary import graph_digest
+from sampler.graph.binary import graph_digest
 
 COLUMNS = {
     "city": ["Oslo", None, "Łódź"],

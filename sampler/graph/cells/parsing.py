@@ -7,14 +7,21 @@ from typing import Any
 
 import pandas as pd
 
+from sampler.graph.building import nullable
 from sampler.graph.cells import dates, numbers, tags
 from sampler.graph.cells.notation import Notation
-from sampler.graph.cells.origin import Cells
-from sampler.graph.cells.text import INTEGER, all_match, as_integers, as_text, one_spelling, spell
+from sampler.graph.cells.text import (
+    INTEGER,
+    Cells,
+    all_match,
+    as_integers,
+    as_text,
+    one_spelling,
+    spell,
+)
 from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds, is_date
-from sampler.graph.tables import nullable
 
 _ALWAYS_MISSING = ("\\N", "#N/A")
 _BOOLEANS = {"true": "false", "yes": "no", "y": "n", "t": "f"}

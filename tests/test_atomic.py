@@ -3,7 +3,7 @@ import csv
 import pandas as pd
 import pytest
 
-from sampler.io.atomic import atomic_path, write_text
+from sampler.atomic import atomic_path, write_text
 from sampler.io.spreadsheet import write_csv
 
 

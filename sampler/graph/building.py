@@ -1,14 +1,16 @@
-"""Check the edge and node tables that a graph is built from, and line them up."""
+"""From edge and node tables, checked and lined up, to the CSR arrays of a simple graph."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
+from scipy import sparse
 
 from sampler.errors import DataError
-from sampler.graph.ids import as_index
+from sampler.graph.ids import as_index, id_order
 
 
 def check_tables(nodes: pd.DataFrame, ends: list[pd.Index]) -> None:
@@ -82,3 +84,34 @@ def networkx_tables(graph: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     nodes = from_records([data for _, data in graph.nodes(data=True)], as_index(graph))
     pairs = list(graph.edges())
     return pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)}), nodes
+
+
+@dataclass(frozen=True)
+class BuildReport:
+    """What was merged or added on the way to a simple undirected graph."""
+
+    edge_rows: int = 0
+    loops: int = 0
+    merged_edges: int = 0  # repeats, and the second direction of a mutual link
+    nodes_without_row: int = 0
+
+
+def simple_adjacency(
+    ids: pd.Index, heads: np.ndarray, tails: np.ndarray
+) -> tuple[np.ndarray, np.ndarray, BuildReport]:
+    """`indptr`, `indices` and the report, from edge ends given as positions in `ids`.
+
+    Each neighbor list is in id order, so that a sample does not depend on the order of the edges.
+    """
+    n, edge_rows = len(ids), len(heads)
+    proper = heads != tails
+    heads, tails = heads[proper].astype(np.int32), tails[proper].astype(np.int32)
+    rows, columns = np.concatenate([heads, tails]), np.concatenate([tails, heads])
+    order = id_order(ids).astype(np.int32)
+    in_order = bool((order[1:] > order[:-1]).all())
+    if not in_order:
+        columns = np.argsort(order).astype(np.int32)[columns]
+    matrix = sparse.coo_array((np.ones(len(rows), bool), (rows, columns)), shape=(n, n)).tocsr()
+    indices = matrix.indices.astype(np.int32, copy=False) if in_order else order[matrix.indices]
+    report = BuildReport(edge_rows, edge_rows - len(heads), len(heads) - len(indices) // 2)
+    return matrix.indptr.astype(np.int64), indices, report
