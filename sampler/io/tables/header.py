@@ -5,7 +5,7 @@ from collections import Counter
 
 import pandas as pd
 
-from sampler.graph import header_names
+from sampler.graph import column_names
 from sampler.graph.cells.numbers import MISSING_WORDS
 from sampler.graph.cells.text import as_text
 from sampler.graph.column_names import name_hint
@@ -76,7 +76,7 @@ def _without_repeats(frame: pd.DataFrame) -> pd.DataFrame:
 
 def _edge_header(rows: list[list[str]], edges: Table, nodes: Table | None) -> bool | None:
     first, ends = rows[0], rows[0][:2]
-    if header_names.end_columns(first) or len(first) < 2:
+    if column_names.end_columns(first) or len(first) < 2:
         return True
     if not first[0]:  # above an index
         return len(first) > 2 and not _NUMBER.fullmatch(first[1])
@@ -94,7 +94,7 @@ def _edge_header(rows: list[list[str]], edges: Table, nodes: Table | None) -> bo
         return by_numbers
     if _shaped_alike(ends, below):
         return False
-    if header_names.names_two_ends(*ends) or any(map(header_names.is_edge_attribute, first)):
+    if column_names.names_two_ends(*ends) or any(map(column_names.is_edge_attribute, first)):
         return True
     known = nodes is not None and below and pd.Series(below).isin(_stacked(_id_cells(nodes))).all()
     return True if known else None
@@ -102,7 +102,7 @@ def _edge_header(rows: list[list[str]], edges: Table, nodes: Table | None) -> bo
 
 def _node_header(rows: list[list[str]], edges: Table | None) -> bool | None:
     first = rows[0]
-    if not first[0] or header_names.id_column(first) is not None:
+    if not first[0] or column_names.id_column(first) is not None:
         return True
     if _NUMBER.fullmatch(first[0]):
         return False
@@ -141,7 +141,7 @@ def _shaped_alike(cells: list[str], below: list[str]) -> bool:
 
 
 def _id_cells(nodes: Table) -> pd.DataFrame:
-    return nodes.frame.iloc[:, sorted({0, header_names.id_column(list(nodes.frame.columns)) or 0})]
+    return nodes.frame.iloc[:, sorted({0, column_names.id_column(list(nodes.frame.columns)) or 0})]
 
 
 def _stacked(frame: pd.DataFrame) -> pd.Series:

@@ -5,7 +5,7 @@ from typing import Any
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError
-from sampler.graph import header_names
+from sampler.graph import column_names
 from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds
@@ -28,7 +28,7 @@ def end_columns(edges: Table, options: ReadOptions) -> list[Any]:
         )
     named = [
         columns[n]
-        for n in header_names.end_columns(columns) or header_names.numbered_ends(columns) or ()
+        for n in column_names.end_columns(columns) or column_names.numbered_ends(columns) or ()
     ]
     given = [
         None if name is None else edges.column(name, by_number=True)
@@ -36,7 +36,7 @@ def end_columns(edges: Table, options: ReadOptions) -> list[Any]:
     ]
     if given[0] is not None and given[0] == given[1]:
         raise ParameterError(f"Both ends are in column {given[0]!r}. Name two different columns.")
-    ranked = dict.fromkeys([*named, *sorted(columns, key=header_names.is_edge_attribute)])
+    ranked = dict.fromkeys([*named, *sorted(columns, key=column_names.is_edge_attribute)])
     guesses = (column for column in ranked if column not in given)
     return [next(guesses) if column is None else column for column in given]
 
@@ -53,7 +53,7 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
         return nodes.with_frame(own).column(options.id_column, by_number=True)
     if columns[0] == ID_INDEX:
         return ID_INDEX
-    if (place := header_names.id_column(columns)) is not None:
+    if (place := column_names.id_column(columns)) is not None:
         return columns[place]
 
     wanted = pd.concat(same_type([end.iloc[:: len(end) // 10_000 + 1] for end in ends]))

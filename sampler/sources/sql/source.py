@@ -6,7 +6,7 @@ from typing import Any
 
 from sampler.checks import require_whole
 from sampler.errors import DataError, ParameterError, unknown_name
-from sampler.graph import header_names
+from sampler.graph import column_names
 from sampler.graph.cells.notation import Notation
 from sampler.graph.schema import Names, Schema, as_names, as_texts
 from sampler.sources.base import Page, Row, Source
@@ -138,7 +138,7 @@ def _end_columns(
 ) -> list[IdColumn]:
     columns = database.columns(table)
     Schema(list({name for name in (source, target) if name is not None})).require(columns)
-    usual = header_names.end_columns(columns) or header_names.numbered_ends(columns)
+    usual = column_names.end_columns(columns) or column_names.numbered_ends(columns)
     likely = [columns[place] for place in usual] if usual else columns
     free = [name for name in likely if name not in (source, target)]
     if len(free) == [source, target].count(None):
@@ -154,7 +154,7 @@ def _end_columns(
 def _id_column(database: Database, table: str, name: str | None) -> IdColumn:
     columns = database.columns(table)
     if name is None:
-        place = header_names.id_column(columns)
+        place = column_names.id_column(columns)
         if place is None:
             raise DataError(
                 f"Which column of table {table!r} holds the ids? Give id_column, from: "
