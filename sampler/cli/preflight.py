@@ -1,10 +1,10 @@
 """Check a run, or every job of a sweep, before Hydra starts any work or writes any file."""
 
 from contextlib import suppress
+from itertools import product
 from pathlib import Path
 from typing import Any
 
-from hydra._internal.core_plugins.basic_sweeper import BasicSweeper
 from hydra.core.global_hydra import GlobalHydra
 from hydra.core.override_parser.overrides_parser import OverridesParser
 from hydra.experimental.callback import Callback
@@ -30,6 +30,16 @@ class Preflight(Callback):
             _check_jobs(config, *(f"{key}={values}" for key, values in swept.items()), sweep=True)
 
 
+def _jobs(parser: OverridesParser, overrides: list[str]) -> list[list[str]]:
+    """The overrides of each job: every combination of the swept values."""
+    choices = {}
+    for each in parser.parse_overrides(overrides):
+        key, swept = each.get_key_element(), each.is_sweep_override()
+        values = each.sweep_string_iterator() if swept else [each.get_value_element_as_str()]
+        choices[key] = [f"{key}={value}" for value in values]
+    return [list(job) for job in product(*choices.values())]
+
+
 def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
     try:
         from sampler.study.config.datasets import forget_graphs
@@ -39,10 +49,7 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
 
         forget_graphs()  # those of an earlier command in this process
         loader = GlobalHydra.instance().config_loader()
-        overrides = OverridesParser.create(loader).parse_overrides(
-            [*swept, *config.hydra.overrides.task]
-        )
-        (jobs,) = BasicSweeper.split_arguments(overrides, None)
+        jobs = _jobs(OverridesParser.create(loader), [*swept, *config.hydra.overrides.task])
         inputs, folders = [], []
         for number, job_overrides in enumerate(jobs):
             job = loader.load_sweep_config(config, job_overrides)

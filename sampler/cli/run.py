@@ -16,6 +16,7 @@ from omegaconf.errors import OmegaConfBaseException
 
 from sampler.cli.preflight import Refusal
 from sampler.errors import ParameterError, unknown_name
+from sampler.study.config.read_options import register_read_options
 
 PACKAGE = Path(__file__).resolve().parents[1]
 
@@ -29,6 +30,7 @@ def main(arguments: Sequence[str]) -> None:
     if "--resolve" in arguments and not any(a.startswith(("--cfg", "-c")) for a in arguments):
         raise ParameterError("--resolve shows the config, so it needs --cfg job as well.")
 
+    register_read_options()
     started = time.time_ns()
 
     @hydra.main(os.fspath(config_dir()), "config", version_base="1.3")
@@ -40,6 +42,7 @@ def main(arguments: Sequence[str]) -> None:
     # Hydra takes overrides in one unbroken run, so `trials=3 -m seed=1,2` needs its flag moved.
     ordered = sorted(arguments, key=lambda argument: argument not in ("-m", "--multirun"))
     HydraConfig.instance().cfg = None  # an earlier call leaves its working folder there
+    # Hydra's launchers and flags are public only through `hydra.main`, which reads `sys.argv`.
     original, sys.argv = sys.argv, ["sampler run", *ordered]
     try:
         with env_override({"HYDRA_FULL_ERROR": "1"}):  # raise errors rather than print them

@@ -7,6 +7,7 @@ from itertools import product
 from numbers import Integral, Real
 from typing import Any
 
+from sampler.checks import require_number, require_whole
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.attributed import AttributedGraph
 from sampler.sources.wrappers import Noise
@@ -30,12 +31,11 @@ class Conditions:
         for key, value in self.given.items():
             if key not in KEYS:
                 raise unknown_name("key", key, KEYS)
-            is_budget = key.startswith("budget")
-            is_number = isinstance(value, Real) and not isinstance(value, bool)
-            is_count = is_budget and isinstance(value, Integral)
-            if not (is_number and value >= 0 and (is_count or value <= 1)):
-                count = "a count such as 500, or " * is_budget
-                raise ParameterError(f"{key}={value!r}: give {count}a share from 0.0 to 1.0.")
+            is_share = isinstance(value, Real) and not isinstance(value, Integral) and value <= 1
+            if key.startswith("budget") and not is_share:
+                require_whole(key, value, 0)
+            else:
+                require_number(key, value, 0, 1)
         if sum(self.noise.values()) > 1:
             raise ParameterError("noise.blank and noise.corrupt add up to more than 1. Lower one.")
 

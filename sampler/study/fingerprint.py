@@ -4,11 +4,12 @@ That can be known only of this package and its libraries. Other code may depend 
 """
 
 import hashlib
-import io
 import json
 import pickle
+import pickletools
 import platform
 import sys
+from contextlib import suppress
 from functools import cache
 from importlib.metadata import version
 from pathlib import Path
@@ -23,19 +24,27 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.graph.binary import graph_digest
 
 VERSIONED = {"sampler", "builtins", "copyreg", "functools", "numpy", "pandas", "scipy", "sklearn"}
+UNPICKLABLE = (pickle.PicklingError, TypeError, AttributeError)
 PACKAGES = "hydra-core matplotlib networkx numba numpy pandas pyarrow scikit-learn scipy"
 
 
 def fingerprint(value: Any) -> str:
     """Of an object's state. It is empty if the object cannot be pickled."""
-    state = _Walk(value).state
-    return hashlib.sha256(state).hexdigest()[:32] if state else ""
+    with suppress(*UNPICKLABLE):
+        return joblib.hash(value, "sha1")
+    with suppress(*UNPICKLABLE):  # it may hold a lambda, which has no name to be pickled by
+        return joblib.hash(cloudpickle.dumps(value), "sha1")
+    return ""
 
 
 def has_user_code(value: Any) -> bool:
     """Whether an object holds a class or function that the versions do not describe."""
-    walk = _Walk(value)
-    return not walk.state or not walk.packages <= VERSIONED
+    try:
+        steps = pickletools.genops(pickle.dumps(value, protocol=3))  # 3 spells out every import
+    except UNPICKLABLE:
+        return True
+    imports = (str(name).split()[0] for step, name, _ in steps if step.name == "GLOBAL")
+    return any(module.partition(".")[0] not in VERSIONED for module in imports)
 
 
 def content_digest(graph: AttributedGraph) -> str:
@@ -62,29 +71,6 @@ def last_edit() -> int:
     """When a local module last changed. A new worker imports what is on disk by then."""
     paths = filter(Path.is_file, local_modules().values())
     return max((path.stat().st_mtime_ns for path in paths), default=0)
-
-
-class _Walk(cloudpickle.Pickler):
-    """Writes an object alike in every process, and notes where its code comes from."""
-
-    def __init__(self, value: Any) -> None:
-        self.packages: set[str] = set()
-        stream = io.BytesIO()
-        super().__init__(stream, protocol=4)
-        try:
-            self.dump(value)
-            self.state = stream.getvalue()
-        except (pickle.PicklingError, TypeError):
-            self.state = b""
-
-    def persistent_id(self, value: Any) -> Any:
-        if type(value) is str:  # pickle would tell equal strings apart by their addresses
-            return value.encode(errors="surrogatepass")
-        if type(value) in (set, frozenset) and all(type(each) is str for each in value):
-            return sorted(value)
-        if callable(value):
-            self.packages.add(str(getattr(value, "__module__", "")).partition(".")[0])
-        return None
 
 
 @cache

@@ -3,10 +3,10 @@
 import time
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from numbers import Integral
 from pathlib import Path
 from typing import Any
 
+from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler, resolve_size
@@ -80,9 +80,8 @@ def plan_study(
     `conditions` has, by a sampler's label, its budget and the noise that it sees.
     `advice` has, by a task's name, a sentence to follow the reason if that task is skipped.
     """
-    for key, value, least in (("trials", trials, 1), ("seed", seed, 0)):
-        if isinstance(value, bool) or not isinstance(value, Integral) or value < least:
-            raise ParameterError(f"{key} must be a whole number from {least} up, not {value!r}.")
+    require_whole("trials", trials, 1)
+    require_whole("seed", seed, 0)
     for key, given in (("samplers", samplers), ("tasks", tasks), ("sizes", sizes)):
         if not len(given):
             raise ParameterError(f"{key} is empty. Give at least one.")

@@ -12,6 +12,7 @@ from sampler.study.checksum import read_checked, write_checked
 
 FORMAT_VERSION = 2
 METADATA_KEY = b"sampler"
+COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
 # The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
 PICKS = "last_pick"
 # Starts the name of a user's code that is known only by the command that ran it.

@@ -15,7 +15,6 @@ from sampler.study.fingerprint import (
     fingerprint,
     has_user_code,
     last_edit,
-    local_modules,
     versions_text,
 )
 from sampler.study.plan import Study, StudySet
@@ -62,8 +61,7 @@ def run_study(
     if unstored := {each.setup.label: None for each in logs if store and not each.store}:
         observer.unstored(list(unstored))
     if any(log.missing() for log in logs):
-        modules = list(local_modules()) if any(users.values()) else []
-        _run_missing(graphs, engine, store, observer, modules)
+        _run_missing(graphs, engine, store, observer)
     code = f"code_version={study_set.code_version}"
     if study_set.code_version is None:
         code = f"{RUN}{study_set.started}, {edited}, {last_edit()}"
@@ -117,18 +115,14 @@ def _graph_trials(
 
 
 def _run_missing(
-    graphs: list[GraphTrials],
-    engine: Engine | None,
-    store: Store | None,
-    observer: Observer,
-    modules: list[str],
+    graphs: list[GraphTrials], engine: Engine | None, store: Store | None, observer: Observer
 ) -> None:
     with ExitStack() as stack:
         if store:
             scratch = stack.enter_context(store.scratch())
         else:
             scratch = Path(stack.enter_context(TemporaryDirectory(ignore_cleanup_errors=True)))
-        pool = stack.enter_context((engine or LocalEngine(1)).start(scratch, modules))
+        pool = stack.enter_context((engine or LocalEngine(1)).start(scratch))
         Scheduler(graphs, pool, observer).run()
 
 

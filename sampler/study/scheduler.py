@@ -112,7 +112,7 @@ class Scheduler:
                 self._take_in(future, self.running.pop(future)[1])
 
     def _hand_out(self) -> None:
-        workers = self.pool.workers(self.unfinished)
+        workers = self.pool.workers()
         busy = {worker for worker, _ in self.running.values()}
         for worker in (each for each in workers if each not in busy):
             while self.graphs and not self.waiting:

@@ -6,9 +6,10 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from sampler.study.results import COSTS
+
 KEYS = ["dataset", "sampler", "size", "size_nodes", "task", "metric"]
 CURVE = ["dataset", "task", "metric", "sampler"]
-COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
 BOTH_QUERIES = "neighbor_and_attribute_queries"
 HEADLINE_SHARE = 0.05
 

@@ -17,9 +17,9 @@ from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
 from sampler.study.conditions import Conditions
 from sampler.study.plan import Study
+from sampler.study.results import COSTS
 from sampler.tasks.base import Draw, Protocol, Scorer, Task, hold_out
 
-COSTS = ("neighbor_queries", "attribute_queries", "random_queries", "search_queries")
 COLUMNS = pa.schema(
     {"dataset": pa.string(), "sampler": pa.string(), "trial": pa.int64(), "size": pa.float64()}
     | {"task": pa.string(), "metric": pa.string(), "value": pa.float64(), "ceiling": pa.float64()}

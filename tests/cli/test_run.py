@@ -20,7 +20,7 @@ def out(tmp_path, monkeypatch):
 
 
 def run(*overrides):
-    return main(["run", "output_dir=out", *QUICK, *overrides])
+    return main(["run", "output_dir=out", "workers=1", *QUICK, *overrides])
 
 
 def labels(folder, column="sampler"):
@@ -85,7 +85,7 @@ def test_cfg_job_prints_the_config_and_runs_nothing(out, capsys):
         ("~seed", "lacks the key 'seed'"),
         ("--resolve", "--cfg job"),
         ("task=regression task.target=color", "Nothing in this study applies"),
-        ("trials=0", "trials must be"),
+        ("trials=0", "trials=0: give a whole number"),
         ("sizes=5%%[", "Cannot read the override"),
         ("sizes=[301]", "301"),
         ("dataset=facebok", "Did you mean 'facebook'"),

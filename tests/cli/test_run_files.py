@@ -9,7 +9,6 @@ import pytest
 import yaml
 
 from sampler.cli.main import main
-from sampler.cli.run import config_dir
 from sampler.io.options import ReadOptions
 
 EXAMPLE = Path(__file__).resolve().parents[2] / "datasets" / "example"
@@ -24,12 +23,13 @@ def folder(tmp_path, monkeypatch):
 
 
 def run(*overrides):
-    quick = ["trials=2", "sizes=[20]", "sampler=uniform", "output_dir=out"]
+    quick = ["trials=2", "sizes=[20]", "sampler=uniform", "output_dir=out", "workers=1"]
     return main(["run", "dataset=file", *quick, *overrides])
 
 
-def test_every_override_of_the_reader_is_a_key_that_reaches_it():
-    config = yaml.safe_load((config_dir() / "dataset" / "file.yaml").read_text())
+def test_every_override_of_the_reader_is_a_key_that_reaches_it(capsys):
+    assert run("--cfg", "job") == 0
+    config = yaml.safe_load(capsys.readouterr().out)["dataset"]
     for option in fields(ReadOptions):
         assert config[option.name] in (None, [])
         assert config["load"][option.name] == f"${{..{option.name}}}"

@@ -115,10 +115,10 @@ def test_si_stays_the_reference_under_conditions():
 @pytest.mark.parametrize(
     ("override", "message"),
     [
-        ("budget.queries=-1", "a count such as 500"),
-        ("budget.queries=1e3", "a count such as 500"),
+        ("budget.queries=-1", "give a whole number, at least 0"),
+        ("budget.queries=1e3", "give a whole number, at least 0"),
         ("budget.queries=[]", "is empty"),
-        ("noise.blank=20", "a share from 0.0 to 1.0"),
+        ("noise.blank=20", "at least 0 and at most 1"),
         ("noise.blank=0.6 noise.corrupt=0.6", "more than 1"),
         ("+parts.a.noise.blnk=0.1", "Did you mean 'blank'"),
         ("+parts.a.budget=5", "budget takes a key"),

@@ -32,7 +32,7 @@ def run(bench, monkeypatch):
 
     def results(*overrides):
         common = ["experiment=small", "dataset.n_nodes=100", "output_dir=out", "data_dir=none"]
-        assert bench.command("run", "--config-dir", "mine", *common, *overrides) == 0
+        assert bench.command("run", "--config-dir", "mine", "workers=1", *common, *overrides) == 0
         return Results.load(Path("out/results.parquet"))
 
     return results
@@ -72,7 +72,7 @@ def test_variants_of_a_task_in_two_parts_stay_apart(run):
         ("datasets=[{name:synthetic,skw:1}]", "Did you mean 'skew'"),
         ("datasets=[synthetic,{name:synthetic,seed:1,label:synthetic}]", "Two datasets"),
         ("+parts.a.size=[3]", "Did you mean 'sizes'"),
-        ("workers=0", "workers must be"),
+        ("workers=0", "workers=0: give a whole number"),
         ("engine=dask engine.address=8786", "tcp://HOST:PORT"),
     ],
 )

@@ -13,7 +13,7 @@ from sampler import make_sampler
 from sampler.cli.main import main
 from sampler.errors import ParameterError
 from sampler.study import scheduler
-from sampler.study.engines import local, worker
+from sampler.study.engines import worker
 from sampler.study.engines.local import LocalEngine
 from sampler.study.plan import plan_study
 from sampler.study.results import Results
@@ -59,14 +59,6 @@ def test_two_workers_score_like_one_on_tasks_prepared_here():
     assert len(processes(two, "scored_in") - {os.getpid()}) == 2
 
 
-def test_workers_start_only_for_work_that_pays_for_them(tmp_path, monkeypatch):
-    monkeypatch.setattr(local, "cpu_count", lambda: 3)
-    with LocalEngine().start(tmp_path, []) as pool:
-        assert len(pool.workers(1000)) == 1
-        pool.seconds, pool.finished = 2.0, 20
-        assert [len(pool.workers(left)) for left in (10, 1000)] == [1, 3]
-
-
 def test_a_batch_hands_back_its_trials_when_its_time_is_up(monkeypatch):
     study = small_study(AttributeCoverage())
     whole = run_study(study).table.drop(columns="seconds")
@@ -77,12 +69,10 @@ def test_a_batch_hands_back_its_trials_when_its_time_is_up(monkeypatch):
 def test_a_worker_maps_the_graph_once_and_its_scorers_share_it(tmp_path):
     study = small_study(AttributeCoverage())
     series, (task,) = plan_setups([study])
-    files = worker.PreparedGraph(study.graph, series, {0: task.prepare(study.graph)}).files(
-        tmp_path
-    )
-    opened = worker.PreparedGraph.open(files)
+    file = worker.PreparedGraph(study.graph, series, {0: task.prepare(study.graph)}).file(tmp_path)
+    opened = worker.PreparedGraph.open(file)
     assert opened.scorers[0].features is opened.graph.features
-    for array, file in zip((opened.graph.indices, opened.scorers[0].tuples), files, strict=True):
+    for array in (opened.graph.indices, opened.scorers[0].tuples):
         while not isinstance(array, np.memmap):
             array = array.obj if isinstance(array, memoryview) else array.base
         assert Path(array.filename) == file.resolve()

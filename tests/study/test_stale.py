@@ -100,3 +100,9 @@ def test_studies_from_python_share_a_label_only_for_the_same_sampler(bench):
         return merge_results(dict(zip("ab", jobs, strict=True))).table["sampler"].nunique()
 
     assert [labels(0.2, 0.2), labels(0.2, 0.4)] == [1, 2]
+
+
+def test_a_task_that_holds_a_lambda_resumes_under_a_code_version(bench):
+    task = Classification(estimator=make_pipeline(FunctionTransformer(lambda rows: rows), SVC()))
+    first, second = (run(make_sampler("uniform"), task, code_version="1") for _ in range(2))
+    assert first.series and first.table.equals(second.table)  # even the seconds

@@ -55,9 +55,9 @@ def test_changed_versions_and_source_run_again(bench, monkeypatch):
     newer = fingerprint.package_versions() | {"numpy": "99"}
     monkeypatch.setattr(fingerprint, "package_versions", lambda: newer)
     assert crawls() == 1
-    edited = Path("package/study/paper/two_classes.py")
+    edited = Path("package/study/exhibits/paper/two_classes.py")
     edited.parent.mkdir(parents=True)
-    monkeypatch.setattr(fingerprint, "__file__", "package/study/versions.py")
+    monkeypatch.setattr(fingerprint, "__file__", "package/study/fingerprint.py")
     for text in ("one", "two"):
         edited.write_text(text)
         assert [crawls(), crawls()] == [1, 0]

@@ -6,7 +6,7 @@ from concurrent.futures import Future
 from contextlib import AbstractContextManager
 from pathlib import Path
 
-from sampler.errors import ParameterError
+from sampler.checks import require_whole
 from sampler.study.engines.worker import Outcome, PreparedGraph
 
 
@@ -17,8 +17,8 @@ class Pool(ABC):
     death: type[Exception]
 
     @abstractmethod
-    def workers(self, unfinished: int) -> Sequence[Hashable]:
-        """The workers there are now, given the number of trials that are left."""
+    def workers(self) -> Sequence[Hashable]:
+        """The workers there are now."""
 
     @abstractmethod
     def submit(
@@ -31,12 +31,10 @@ class Engine(ABC):
     """The constructor only stores and checks parameters."""
 
     def __init__(self, workers: int | None = None) -> None:
-        if workers is not None and (type(workers) is not int or workers < 1):
-            raise ParameterError(
-                f"workers must be a whole number from 1 up, or null for all cores, not {workers!r}."
-            )
+        if workers is not None:
+            require_whole("workers", workers, 1)
         self.workers = workers
 
     @abstractmethod
-    def start(self, scratch: Path, local_modules: list[str]) -> AbstractContextManager[Pool]:
-        """`local_modules` are the uninstalled ones that a user's samplers and tasks may need."""
+    def start(self, scratch: Path) -> AbstractContextManager[Pool]:
+        """`scratch` is a folder for the workers' files."""

@@ -1,6 +1,7 @@
 """Trials on a Dask cluster: an existing one, or one started on this machine."""
 
 import logging
+import pickle
 import sys
 import warnings
 from collections.abc import Hashable, Iterator, Sequence
@@ -8,7 +9,6 @@ from concurrent.futures import Future
 from contextlib import ExitStack, contextmanager
 from importlib.util import find_spec
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -18,7 +18,7 @@ from joblib import cpu_count
 from sampler.errors import ParameterError, SamplerError
 from sampler.study.engines.base import Engine, Pool
 from sampler.study.engines.worker import Outcome, PreparedGraph, run_kept, run_mapped
-from sampler.study.fingerprint import IMPORTED_SOURCE, package_versions
+from sampler.study.fingerprint import IMPORTED_SOURCE, local_modules, package_versions
 
 LOOPBACK = "127.0.0.1"
 MUST_MATCH = ("sampler", "numba", "numpy", "pandas", "scikit-learn", "scipy")
@@ -43,7 +43,7 @@ class DaskEngine(Engine):
         self.address = address
 
     @contextmanager
-    def start(self, scratch: Path, local_modules: list[str]) -> Iterator[Pool]:
+    def start(self, scratch: Path) -> Iterator[Pool]:
         from distributed import Client
 
         with ExitStack() as stack:
@@ -54,8 +54,8 @@ class DaskEngine(Engine):
                 raise ParameterError(
                     f"No Dask scheduler answers at {cluster}: {error}. Check engine.address."
                 ) from None
-            if self.address:
-                for module in filter(None, map(sys.modules.get, local_modules)):
+            if self.address:  # its workers cannot import what is not installed
+                for module in filter(None, map(sys.modules.get, local_modules())):
                     cloudpickle.register_pickle_by_value(module)
                     stack.callback(cloudpickle.unregister_pickle_by_value, module)
             yield _DaskPool(client, scratch, shares_files=not self.address)
@@ -85,7 +85,7 @@ class _DaskPool(Pool):
         self.client, self.scratch, self.shares_files = client, scratch, shares_files
         self.sent: WeakKeyDictionary[PreparedGraph, Any] = WeakKeyDictionary()
 
-    def workers(self, unfinished: int) -> Sequence[Hashable]:
+    def workers(self) -> Sequence[Hashable]:
         if self.client.status != "running":
             raise SamplerError("The Dask scheduler is gone. Start it again.")
         return list(self.client.nthreads())
@@ -94,37 +94,28 @@ class _DaskPool(Pool):
         self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
     ) -> Future[Outcome]:
         executor = self.client.get_executor(workers=[worker], allow_other_workers=True, pure=False)
-        files = prepared.files(self.scratch)
         if self.shares_files:
-            return executor.submit(run_mapped, files, place, trials)
+            return executor.submit(run_mapped, prepared.file(self.scratch), place, trials)
         if prepared not in self.sent:
             # As a task, not scattered: the scheduler can then replace a copy lost with its worker.
             with warnings.catch_warnings():
                 warnings.filterwarnings("ignore", "Sending large graph")
-                contents = tuple(path.read_bytes() for path in files)
-                self.sent[prepared] = self.client.submit(tuple, contents, pure=False)
+                self.sent[prepared] = self.client.submit(bytes, prepared.pickled(), pure=False)
         parcel = prepared.token, self.sent[prepared], _environment()
         return executor.submit(_run_sent, *parcel, place, trials)
 
 
 def _run_sent(
-    token: str, contents: tuple[bytes, ...], expected: dict[str, str], place: int, trials: list[int]
+    token: str, pickled: bytes, expected: dict[str, str], place: int, trials: list[int]
 ) -> Outcome:
     def open_here() -> PreparedGraph:
-        from distributed import get_worker
-
         for name, version in _environment().items():
             if version != expected[name]:
                 raise ParameterError(
                     f"A Dask worker has {name} {version}, and this machine {expected[name]}. "
                     "Install the same versions on both."
                 )
-        place = get_worker().local_directory
-        with TemporaryDirectory(dir=place, ignore_cleanup_errors=True) as folder:
-            files = Path(folder, "graph"), Path(folder, "rest")
-            for path, content in zip(files, contents, strict=True):
-                path.write_bytes(content)
-            return PreparedGraph.open(files)  # a mapping outlives its file's name
+        return pickle.loads(pickled)
 
     return run_kept(token, open_here, place, trials)
 

@@ -3,10 +3,9 @@
 import os
 import signal
 import threading
-import time
-from collections.abc import Hashable, Iterator, Sequence
+from collections.abc import Hashable, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, closing, nullcontext, suppress
 from multiprocessing import Pipe
 from pathlib import Path
 from typing import Any
@@ -17,24 +16,30 @@ from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from sampler.study.engines.base import Engine, Pool
 from sampler.study.engines.worker import Outcome, PreparedGraph, run_mapped
 
-#: Workers take a few seconds to start, so less work than this is done sooner without them.
-WORTH_WORKERS_SECONDS = 8.0
 THREAD_SETTINGS = "OMP_NUM_THREADS OPENBLAS_NUM_THREADS MKL_NUM_THREADS VECLIB_MAXIMUM_THREADS"
-THIS_PROCESS = "this process"
 
 
 class LocalEngine(Engine):
-    """`workers=1` stays in this process. None is every core, once the work is seen to need them."""
+    """`workers=1` stays in this process, and None is every core."""
 
-    @contextmanager
-    def start(self, scratch: Path, local_modules: list[str]) -> Iterator[Pool]:
-        # Code under development may crash its process, which then should not be this one.
-        at_once = self.workers != 1 and bool(self.workers or local_modules)
-        pool = _LocalPool(self.workers or cpu_count(), at_once, scratch)
-        try:
-            yield pool
-        finally:
-            pool.close()
+    def start(self, scratch: Path) -> AbstractContextManager[Pool]:
+        if self.workers == 1:
+            return nullcontext(_ThisProcess())
+        return closing(_LocalPool(self.workers or cpu_count(), scratch))
+
+
+class _ThisProcess(Pool):
+    death = BrokenProcessPool
+
+    def workers(self) -> Sequence[Hashable]:
+        return [0]
+
+    def submit(
+        self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
+    ) -> Future[Outcome]:
+        future = Future[Outcome]()
+        future.set_result(prepared.run(place, trials))
+        return future
 
 
 class _LocalPool(Pool):
@@ -42,29 +47,19 @@ class _LocalPool(Pool):
 
     death = BrokenProcessPool
 
-    def __init__(self, size: int, spread: bool, scratch: Path) -> None:
-        self.size, self.spread, self.scratch = size, spread, scratch
+    def __init__(self, size: int, scratch: Path) -> None:
+        self.size, self.scratch = size, scratch
         self.executors: dict[Hashable, ProcessPoolExecutor] = {}
         self.lifeline = Pipe(duplex=False)
-        self.seconds, self.finished = 0.0, 0
         self.earlier_threads = set(threading.enumerate())
 
-    def workers(self, unfinished: int) -> Sequence[Hashable]:
-        left = unfinished * self.seconds / max(self.finished, 1)
-        # The first trials pay for imports, so they alone are no guide.
-        self.spread |= self.size > 1 and self.seconds > 1 and left > WORTH_WORKERS_SECONDS
-        return range(self.size) if self.spread else [THIS_PROCESS]
+    def workers(self) -> Sequence[Hashable]:
+        return range(self.size)
 
     def submit(
         self, worker: Hashable, prepared: PreparedGraph, place: int, trials: list[int]
     ) -> Future[Outcome]:
-        if worker == THIS_PROCESS:
-            began, future = time.monotonic(), Future[Outcome]()
-            future.set_result(prepared.run(place, trials))
-            self.seconds += time.monotonic() - began
-            self.finished += len(future.result().finished)
-            return future
-        call = run_mapped, prepared.files(self.scratch), place, trials
+        call = run_mapped, prepared.file(self.scratch), place, trials
         if worker in self.executors:
             try:
                 return self.executors[worker].submit(*call)

@@ -1,13 +1,12 @@
 """A graph with its prepared tasks: how its trials run, and how it reaches another process."""
 
-import io
 import pickle
 import threading
 import time
 import traceback
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from functools import cache
 from pathlib import Path
 from typing import Any
@@ -16,10 +15,9 @@ import cloudpickle
 import pyarrow as pa
 from threadpoolctl import ThreadpoolController
 
-from sampler.errors import DataError, ParameterError
+from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.binary.blocks import read_blocks, write_blocks
-from sampler.io.saved import load_graph
 from sampler.study.fingerprint import IMPORTED_SOURCE
 from sampler.study.trial import TrialSetup, as_table, run_trial, warm_up
 from sampler.tasks.base import Scorer
@@ -27,8 +25,6 @@ from sampler.tasks.base import Scorer
 #: A batch hands back the rest of its trials after this long, which bounds what a kill can lose.
 BATCH_SECONDS = 2.0
 KEPT_OPEN = 3
-
-Files = tuple[Path, Path]  # the graph, and the rest
 
 
 @dataclass(frozen=True)
@@ -56,7 +52,11 @@ class PreparedGraph:
     setups: list[TrialSetup]
     scorers: dict[int, Scorer]
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
+    source: str = field(default_factory=lambda: IMPORTED_SOURCE)
     warm: set[int] = field(default_factory=set)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"warm": set()}  # each process loads the kernels for itself
 
     def run(self, place: int, trials: list[int]) -> Outcome:
         rows, finished, problem = [], [], None
@@ -78,37 +78,34 @@ class PreparedGraph:
             warm_up(self.graph, self.setups[place])
             self.warm.add(place)
 
-    def files(self, scratch: Path) -> Files:
-        """Written once. The scorers' arrays are kept out of the pickle, to be mapped as well."""
-        graph_file, rest_file = scratch / f"{self.token}.graph", scratch / f"{self.token}.rest"
-        if not rest_file.exists():
-            stream, buffers = io.BytesIO(), list[pickle.PickleBuffer]()
-            pickler = _Pickler(stream, protocol=5, buffer_callback=buffers.append)
-            pickler.places = {id(part): place for place, part in enumerate(_parts(self.graph))}
-            try:
-                self.graph.save(graph_file)
-                pickler.dump((IMPORTED_SOURCE, self.setups, self.scorers))
-            except (DataError, pickle.PicklingError, TypeError) as error:
-                raise ParameterError(
-                    f"{self.setups[0].dataset} and its tasks cannot be sent to workers. {error} "
-                    "With workers=1 the study runs in one process."
-                ) from None
-            write_blocks(None, [stream.getvalue(), *(each.raw() for each in buffers)], rest_file)
-        return graph_file, rest_file
+    def pickled(self, **options: Any) -> bytes:
+        try:
+            return cloudpickle.dumps(self, protocol=5, **options)
+        except (pickle.PicklingError, TypeError) as error:
+            raise ParameterError(
+                f"{self.setups[0].dataset} and its tasks cannot be sent to workers: {error}. "
+                "With workers=1 the study runs in one process."
+            ) from None
 
-    @classmethod
-    def open(cls, files: Files) -> "PreparedGraph":
-        graph = load_graph(files[0], mapped=True)
-        _, (pickled, *buffers) = read_blocks(files[1], mapped=True)
-        unpickler = _Unpickler(io.BytesIO(pickled.data), buffers=buffers)
-        unpickler.parts = _parts(graph)
-        source, setups, scorers = unpickler.load()
-        if source != IMPORTED_SOURCE:
+    def file(self, scratch: Path) -> Path:
+        """Written once. Arrays are kept out of the pickle, so that workers share their pages."""
+        path = scratch / self.token
+        if not path.exists():
+            arrays: list[pickle.PickleBuffer] = []
+            pickled = self.pickled(buffer_callback=arrays.append)
+            write_blocks(None, [pickled, *(each.raw() for each in arrays)], path)
+        return path
+
+    @staticmethod
+    def open(path: Path) -> "PreparedGraph":
+        _, (pickled, *arrays) = read_blocks(path, mapped=True)
+        prepared: PreparedGraph = pickle.loads(pickled.data, buffers=arrays)
+        if prepared.source != IMPORTED_SOURCE:
             raise ParameterError(
                 "The source of sampler was edited after this process imported it, so a new "
                 "worker would run other code. Start the study again in a new process."
             )
-        return cls(graph, setups, scorers)
+        return prepared
 
 
 _opened: dict[str, PreparedGraph] = {}
@@ -128,8 +125,8 @@ def run_kept(
         return _opened[token].run(place, trials)
 
 
-def run_mapped(files: Files, place: int, trials: list[int]) -> Outcome:
-    return run_kept(str(files[0]), lambda: PreparedGraph.open(files), place, trials)
+def run_mapped(path: Path, place: int, trials: list[int]) -> Outcome:
+    return run_kept(path.name, lambda: PreparedGraph.open(path), place, trials)
 
 
 def one_thread() -> Any:
@@ -138,23 +135,3 @@ def one_thread() -> Any:
 
 
 _thread_pools = cache(ThreadpoolController)
-
-
-def _parts(graph: AttributedGraph) -> list[Any]:
-    """What a scorer may hold of its graph, and need not carry along."""
-    arrays = (getattr(graph.features, each.name) for each in fields(graph.features))
-    return [graph, graph.attributes, graph.indptr, graph.indices, graph.features, *arrays]
-
-
-class _Pickler(cloudpickle.Pickler):
-    places: dict[int, int]
-
-    def persistent_id(self, value: Any) -> int | None:
-        return self.places.get(id(value))
-
-
-class _Unpickler(pickle.Unpickler):
-    parts: list[Any]
-
-    def persistent_load(self, place: int) -> Any:
-        return self.parts[place]
