@@ -7,16 +7,26 @@ from typing import Any
 from sampler.errors import ParameterError
 
 
-def require_whole(name: str, value: Any, least: int) -> None:
-    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < least:
-        raise ParameterError(f"{name}={value!r}: give a whole number, at least {least}.")
+def require_whole(name: str, value: Any, least: int, most: float = math.inf) -> None:
+    is_whole = isinstance(value, Integral) and not isinstance(value, bool)
+    if not (is_whole and least <= value <= most):
+        upper = "" if most == math.inf else f" and at most {most}"
+        raise ParameterError(f"{name}={value!r}: give a whole number, at least {least}{upper}.")
 
 
 def require_number(
-    name: str, value: Any, least: float, most: float = math.inf, *, below: bool = False
+    name: str,
+    value: Any,
+    least: float,
+    most: float = math.inf,
+    *,
+    above: bool = False,
+    below: bool = False,
 ) -> None:
-    """Raise unless `least <= value <= most`, or `value < most` if `below`."""
+    """Raise unless `least <= value <= most`. `above` rules out `least`, and `below` `most`."""
     is_number = isinstance(value, Real) and not isinstance(value, bool)
-    if not (is_number and least <= value <= most) or (below and value == most):
+    within = is_number and least <= value <= most
+    if not within or (above and value == least) or (below and value == most):
+        lower = f"{'above' if above else 'at least'} {least:g}"
         upper = "" if most == math.inf else f" and {'below' if below else 'at most'} {most:g}"
-        raise ParameterError(f"{name}={value!r}: give a number, at least {least:g}{upper}.")
+        raise ParameterError(f"{name}={value!r}: give a number, {lower}{upper}.")

@@ -4,6 +4,7 @@ import codecs
 from dataclasses import dataclass, field, fields
 from typing import Any
 
+from sampler.checks import require_whole
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.cells.notation import DATE_ORDERS, DECIMAL_MARKS, Notation
 from sampler.graph.schema import as_texts
@@ -78,8 +79,8 @@ def _checked(name: str, value: Any, metadata: Any) -> Any:
         return None
     if kind is bool and not isinstance(value, bool):
         raise ParameterError(f"{name} is {value!r}. Give true or false.")
-    if kind is int and (type(value) is not int or value < 0):
-        raise ParameterError(f"{name} is {value!r}. Give a whole number, 0 or more.")
+    if kind is int:
+        require_whole(name, value, 0)
     value = kind(value)
     if metadata["choices"] and value not in metadata["choices"]:
         raise unknown_name(name, value, metadata["choices"])

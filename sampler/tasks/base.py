@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sampler.errors import CapabilityError, ParameterError
+from sampler.checks import require_number
+from sampler.errors import CapabilityError
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.sample import Sample
 
@@ -109,5 +110,4 @@ def hold_out(
 
 
 def check_holdout(share: object) -> None:
-    if not isinstance(share, float) or not 0 < share < 1:
-        raise ParameterError(f"holdout must be a share between 0 and 1, not {share!r}.")
+    require_number("holdout", share, 0, 1, above=True, below=True)

@@ -1,12 +1,11 @@
 """How many of the graph's content clusters a sample reaches."""
 
 from collections.abc import Sequence
-from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
 
-from sampler.errors import ParameterError
+from sampler.checks import require_number, require_whole
 from sampler.graph.attributed import AttributedGraph
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.clustering import content_clusters
@@ -30,14 +29,12 @@ class ClusterCoverage(Task):
         self.seed = seed
 
     def check_params(self) -> None:
-        for key, values, kind, low, high, wanted in (
-            ("k", _listed(self.k), Integral, 1, np.inf, "one or more whole numbers from 1 up"),
-            ("f", _listed(self.f), Real, 0, 1, "one or more shares from 0 to 1"),
-            ("seed", [self.seed], Integral, 0, np.inf, "a whole number from 0 up"),
-        ):
-            typed = all(isinstance(v, kind) and not isinstance(v, bool) for v in values)
-            if not (values and typed and all(low <= value <= high for value in values)):
-                raise ParameterError(f"{key} must be {wanted}, not {getattr(self, key)!r}.")
+        # An empty list is checked as a value itself, and so refused.
+        for k in _listed(self.k) or [self.k]:
+            require_whole("k", k, 1)
+        for f in _listed(self.f) or [self.f]:
+            require_number("f", f, 0, 1)
+        require_whole("seed", self.seed, 0)
 
     def why_not(self, graph: AttributedGraph) -> str | None:
         if not graph.features.n_values and np.isnan(graph.features.numbers).all():

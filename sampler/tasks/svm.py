@@ -1,7 +1,6 @@
 """Kernel SVMs made quick on small samples, and replaced on samples too large for them."""
 
 from collections.abc import Callable
-from functools import partial
 from typing import Any
 
 import numpy as np
@@ -17,7 +16,6 @@ from sampler.tasks.encoding import Matrix
 KERNEL_SVMS = (SVC, SVR, NuSVC, NuSVR)
 MAX_KERNEL_ROWS = 10_000
 LANDMARKS = 300
-CHUNK_CELLS = 65_536  # kernel values that fit in the processor's cache
 
 Predictor = Callable[[Matrix], np.ndarray]
 
@@ -27,8 +25,7 @@ def fit_svm(
 ) -> tuple[Predictor, str]:
     """Fit `svm`, and return its predictor with a note. Equal inputs have equal `row_ids`."""
     svm.gamma = _gamma(svm.gamma, inputs)
-    plain = type(svm) in (SVC, SVR)
-    if plain and svm.class_weight is None:
+    if type(svm) in (SVC, SVR) and svm.class_weight is None:
         # Equal rows act as one row with the sum of their weights.
         groups = group_ids([row_ids, targets], len(targets))
         firsts = first_rows(groups)
@@ -40,11 +37,6 @@ def fit_svm(
         )
         return _approximate(svm, inputs, targets, weights), note
     svm.fit(inputs, targets, sample_weight=weights)
-    if plain and svm.kernel == "rbf" and isinstance(inputs, np.ndarray) and len(svm.support_):
-        if type(svm) is SVR:
-            return partial(_rbf_decision, svm), ""
-        if len(svm.classes_) == 2:
-            return lambda rows: svm.classes_[(_rbf_decision(svm, rows) >= 0).astype(int)], ""
     return svm.predict, ""
 
 
@@ -57,20 +49,6 @@ def _gamma(gamma: str | float, inputs: Matrix) -> float:
     if gamma == "auto":
         return 1 / inputs.shape[1]
     return float(1 / (inputs.shape[1] * variance)) if variance > 0 else 1.0
-
-
-def _rbf_decision(svm: Any, inputs: np.ndarray) -> np.ndarray:
-    """The decision function by matrix products, where libsvm takes one pair at a time."""
-    vectors = svm.support_vectors_
-    left = np.column_stack([inputs, (inputs * inputs).sum(axis=1), np.ones(len(inputs))])
-    right = np.vstack([2 * vectors.T, -np.ones(len(vectors)), -(vectors * vectors).sum(axis=1)])
-    right *= svm.gamma
-    decisions = np.empty(len(inputs))
-    step = max(CHUNK_CELLS // len(vectors), 16)
-    for start in range(0, len(inputs), step):
-        kernel = left[start : start + step] @ right
-        decisions[start : start + step] = np.exp(kernel, out=kernel) @ svm.dual_coef_[0]
-    return decisions + svm.intercept_[0]
 
 
 def _approximate(svm: Any, inputs: Matrix, targets: np.ndarray, weights: np.ndarray) -> Predictor:

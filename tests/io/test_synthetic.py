@@ -114,5 +114,5 @@ def test_targets_are_learned_better_from_more_nodes(kind, model, metric):
     ],
 )
 def test_a_bad_parameter_is_named(bad):
-    with pytest.raises(ParameterError, match=f"^{next(iter(bad))} is "):
+    with pytest.raises(ParameterError, match=f"^{next(iter(bad))}="):
         synthetic_graph(**bad)

@@ -42,5 +42,5 @@ def test_a_graph_is_clustered_once_for_each_k(monkeypatch):
 
 @pytest.mark.parametrize("params", [{"k": 0}, {"k": 2.5}, {"k": []}, {"f": 2}, {"f": "half"}])
 def test_bad_parameters(params):
-    with pytest.raises(ParameterError, match=f"{next(iter(params))} must be"):
+    with pytest.raises(ParameterError, match=f"^{next(iter(params))}=.*: give a"):
         ClusterCoverage(**params).check_params()

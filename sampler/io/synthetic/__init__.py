@@ -1,12 +1,11 @@
 """Synthetic attributed graphs: LFR structure with content clusters."""
 
 import warnings
-from numbers import Integral, Real
 
 import numpy as np
 import pandas as pd
 
-from sampler.errors import ParameterError
+from sampler.checks import require_number, require_whole
 from sampler.graph.attributed import AttributedGraph, Targets
 from sampler.graph.building import simple_adjacency
 from sampler.io.synthetic.content import (
@@ -59,11 +58,11 @@ def synthetic_graph(
     """
     asked = {"mixing": mixing, "skew": skew, "purity": purity, "assortativity": assortativity}
     for name, value in asked.items():
-        _require(name, value, Real, 0, 1)
-    _require("n_nodes", n_nodes, Integral, 20)
-    _require("n_clusters", n_clusters, Integral, 2, n_nodes)
-    _require("mean_degree", mean_degree, Real, 2, n_nodes / 5)
-    _require("seed", seed, Integral, 0)
+        require_number(name, value, 0, 1)
+    require_whole("n_nodes", n_nodes, 20)
+    require_whole("n_clusters", n_clusters, 2, n_nodes)
+    require_number("mean_degree", mean_degree, 2, n_nodes / 5)
+    require_whole("seed", seed, 0)
 
     # One stream each, so that changing one control leaves the other draws alone.
     wiring, placing, drawing = np.random.default_rng(seed).spawn(3)
@@ -88,10 +87,3 @@ def synthetic_graph(
             message = f"{name}={asked[name]} is out of reach here; the graph has {value:.2f}."
             warnings.warn(message, stacklevel=2)
     return graph
-
-
-def _require(name: str, value: float, kind: type, low: float, high: float = np.inf) -> None:
-    if isinstance(value, bool) or not isinstance(value, kind) or not low <= value <= high:
-        what = "a whole number" if kind is Integral else "a number"
-        span = f"of at least {low}" if high == np.inf else f"from {low} to {high:g}"
-        raise ParameterError(f"{name} is {value!r}. Give {what} {span}.")
