@@ -5,7 +5,7 @@ from sampler.errors import DataError
 MAX_NESTING = 100  # levels of XML elements, GML lists or JSON containers
 MAX_GRAPH_FILE_BYTES = 2 * 1024**3  # one GraphML, GEXF, GML or JSON file, once unpacked
 
-
+# One table.
 MAX_BYTES = 8 * 2**30
 MAX_RATIO = 200
 ANY_RATIO_BYTES = 256 * 2**20  # a small table of zeros packs far better than MAX_RATIO

@@ -8,7 +8,7 @@ import pytest
 from sampler import DataError, GraphSource, ParameterError, Schema, SQLSource, read_graph
 from sampler.sources.sql import content
 from tests.io.reading import cells
-from tests.sources.test_sql import tables
+from tests.sources.sql.test_source import tables
 
 pytestmark = pytest.mark.filterwarnings("ignore:Each query will scan")
 COLUMNS = {
