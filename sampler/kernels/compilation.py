@@ -10,14 +10,15 @@ import logging
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
-from functools import cache
+from functools import cache, wraps
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numpy as np
-from numba import config, njit
-from numba.core import event
-from numba.extending import register_jitable
+from numba import config, njit, types
+from numba.core import codegen, compiler, event
+from numba.core.registry import cpu_target
+from numba.extending import lower_builtin, type_callable
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 #: One value with named fields, which compiled code changes in place.
@@ -28,6 +29,7 @@ Table = Any
 IS_COMPILED = not config.DISABLE_JIT  # type: ignore[attr-defined]
 _OPTIONS: dict[str, Any] = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
 _ROUTINE_MODULES: set[str] = set()
+_NARROW_INTEGERS = (types.int32, types.uint32)
 
 
 def kernel(function: Function) -> Function:
@@ -43,7 +45,6 @@ def kernel(function: Function) -> Function:
 
 def routine(function: Function) -> Function:
     """Let kernels call a function. It is compiled when one first does, and stays plain Python."""
-    # Said outright, or it would be inherited from whichever caller is compiled first.
     return _for_kernels(function, forceinline=False)
 
 
@@ -52,9 +53,48 @@ def inlined(function: Function) -> Function:
     return _for_kernels(function, forceinline=True)
 
 
-def _for_kernels(function: Function, **options: Any) -> Function:
+def _for_kernels(function: Function, forceinline: bool) -> Function:
+    """Like numba's `register_jitable`, but each function is translated once, and only to LLVM.
+
+    That halves the wait for a large kernel. Every argument must be passed, and by position.
+    """
     _ROUTINE_MODULES.add(function.__module__)
-    return register_jitable(no_cpython_wrapper=True, **_OPTIONS, **options)(function)
+
+    @cache
+    def translate(arguments: tuple[Any, ...]) -> Any:
+        flags: Any = compiler.Flags()
+        cpu_target.options.parse_as_flags(flags, _OPTIONS | {"nopython": True})
+        flags.forceinline = forceinline
+        flags.no_compile = flags.no_cpython_wrapper = True
+        contexts = cpu_target.typing_context, cpu_target.target_context
+        library = _Unfinished(cpu_target.target_context.codegen(), function.__name__)
+        return compiler.compile_extra(*contexts, function, arguments, None, flags, {}, library)
+
+    @wraps(function)
+    def signature(*arguments: Any) -> Any:
+        # Or there would be a copy for each constant, and for each width of integer.
+        plain = map(types.unliteral, arguments)
+        wide = tuple(types.int64 if kind in _NARROW_INTEGERS else kind for kind in plain)
+        return translate(wide).signature
+
+    def call(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        translated = translate(signature.args)
+        context.add_linking_libs([translated.library])
+        return context.call_internal(builder, translated.fndesc, signature, arguments)
+
+    type_callable(function)(lambda context: signature)
+    lower_builtin(function, types.VarArg(types.Any))(call)
+    return function
+
+
+class _Unfinished(codegen.JITCodeLibrary):
+    """Leaves optimizing and machine code to the kernel, which would redo both in any case."""
+
+    def _optimize_final_module(self) -> None:
+        pass
+
+    def _finalize_final_module(self) -> None:
+        self._finalized = True
 
 
 @cache

@@ -5,49 +5,181 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.compilation import Record, Table, inlined, new_record, new_table, routine
 from sampler.kernels.view import View
-from sampler.samplers.surprise.kdtree import (
-    KDTree,
-    kd_clear,
-    kd_insert,
-    kd_nearest,
-    new_kdtree,
-    query_row,
-    squared_distance,
-)
 
-MEAN, DEVIATION = range(2)
-DISTANCE, NEAREST, N_COMPARED, EPOCH = range(4)
-N_POINTS, CURRENT_EPOCH = range(2)
 # Keeps squares and their sums finite whatever the data hold.
 FARTHEST = 1e100
 # Up to this many new points are quicker to compare one by one than to find in the tree.
 FEW_POINTS = 32
+LEAF_SIZE = 16
+# With more axes than this a box rules out little, and is not worth measuring in full.
+PRUNING_AXES = 16
+
+
+class KDTree(NamedTuple):
+    """A k-d tree that grows one point at a time, for nearest neighbors in the sample."""
+
+    points: np.ndarray  # the last row is the query
+    cells: Table  # a leaf has no `child`; the second child follows the first
+    boxes: Table  # per cell and axis
+    stack: np.ndarray
+    state: Record
+
+
+def new_kdtree(n_points: int, n_axes: int) -> KDTree:
+    n_cells = 2 * n_points + 1
+    numbers = dict.fromkeys(("child", "axis", "newest", "filled"), np.int32)
+    return KDTree(
+        np.zeros((n_points + 1, n_axes)),
+        new_table(n_cells, split=float, **numbers, members=(np.int32, LEAF_SIZE)),
+        new_table(n_cells * n_axes, low=float, high=float).reshape(n_cells, n_axes),
+        np.zeros(n_cells, np.int64),
+        new_record(n_cells=0),
+    )
+
+
+@inlined
+def query_row(tree: KDTree) -> int:
+    return len(tree.points) - 1
+
+
+@inlined
+def squared_distance(tree: KDTree, first: int, second: int) -> float:
+    points, n_axes = tree.points, tree.points.shape[1]
+    # Two sums, as one would make each addition wait for the one before.
+    even = odd = 0.0
+    for axis in range(0, n_axes - 1, 2):
+        even += (points[first, axis] - points[second, axis]) ** 2
+        odd += (points[first, axis + 1] - points[second, axis + 1]) ** 2
+    if n_axes % 2:
+        even += (points[first, n_axes - 1] - points[second, n_axes - 1]) ** 2
+    return even + odd
+
+
+@inlined
+def _open_cell(tree: KDTree) -> int:
+    cell, n_axes = tree.state.n_cells, tree.points.shape[1]
+    tree.state.n_cells += 1
+    tree.cells[cell].child = tree.cells[cell].newest = tree.cells[cell].filled = 0
+    for axis in range(n_axes):
+        tree.boxes[cell, axis].low, tree.boxes[cell, axis].high = np.inf, -np.inf
+    return cell
+
+
+@inlined
+def _enclose(tree: KDTree, cell: int, point: int) -> None:
+    n_axes = tree.points.shape[1]
+    tree.cells[cell].newest = max(tree.cells[cell].newest, point)
+    for axis in range(n_axes):
+        value = tree.points[point, axis]
+        tree.boxes[cell, axis].low = min(tree.boxes[cell, axis].low, value)
+        tree.boxes[cell, axis].high = max(tree.boxes[cell, axis].high, value)
+
+
+@inlined
+def _file(tree: KDTree, cell: int, point: int) -> None:
+    _enclose(tree, cell, point)
+    tree.cells[cell].members[tree.cells[cell].filled] = point
+    tree.cells[cell].filled += 1
+
+
+@inlined
+def _side(tree: KDTree, cell: int, point: int) -> int:
+    """0 or 1: the child on whose side of the split the point lies."""
+    return int(tree.points[point, tree.cells[cell].axis] > tree.cells[cell].split)
+
+
+@inlined
+def kd_clear(tree: KDTree) -> None:
+    tree.state.n_cells = 0
+    _open_cell(tree)
+
+
+@routine
+def kd_insert(tree: KDTree, point: int) -> None:
+    """File a row of `points`, unless an equal one is in the tree."""
+    cell, n_axes = 0, tree.points.shape[1]
+    while tree.cells[cell].child:
+        _enclose(tree, cell, point)
+        cell = tree.cells[cell].child + _side(tree, cell, point)
+    for place in range(tree.cells[cell].filled):
+        if squared_distance(tree, point, tree.cells[cell].members[place]) == 0:
+            return
+    _file(tree, cell, point)
+    if tree.cells[cell].filled < LEAF_SIZE:
+        return
+    widest = 0.0
+    for axis in range(n_axes):
+        low, high = tree.boxes[cell, axis].low, tree.boxes[cell, axis].high
+        if high - low > widest:
+            widest, middle = high - low, (low + high) / 2
+            tree.cells[cell].axis, tree.cells[cell].split = axis, middle if middle < high else low
+    child = tree.cells[cell].child = _open_cell(tree)
+    _open_cell(tree)
+    for place in range(LEAF_SIZE):
+        member = tree.cells[cell].members[place]
+        _file(tree, child + _side(tree, cell, member), member)
+
+
+@routine
+def kd_nearest(
+    tree: KDTree, oldest: int, best: float, nearest: int, exact: bool
+) -> tuple[float, int]:
+    """Improve on (`best`, `nearest`) for the query, among the points numbered `oldest` or more.
+
+    Unless `exact`, only the query's own leaf is searched, which gives an upper bound.
+    """
+    query, n_axes = query_row(tree), tree.points.shape[1]
+    cells, boxes = tree.cells, tree.boxes
+    tree.stack[0], depth = 0, 1
+    while depth:
+        depth -= 1
+        cell, to_box = tree.stack[depth], 0.0
+        for axis in range(min(n_axes, PRUNING_AXES)):
+            value = tree.points[query, axis]
+            gap = max(boxes[cell, axis].low - value, value - boxes[cell, axis].high, 0.0)
+            to_box += gap * gap
+        if to_box >= best:
+            continue
+        while cells[cell].child and cells[cell].newest >= oldest:
+            beyond = tree.points[query, cells[cell].axis] - cells[cell].split
+            far = cells[cell].child + (beyond <= 0)
+            tree.stack[depth] = far
+            depth += exact & (beyond * beyond < best) & (cells[far].newest >= oldest)
+            cell = cells[cell].child + (beyond > 0)
+        if cells[cell].newest < oldest:
+            continue
+        for place in range(cells[cell].filled):
+            member = cells[cell].members[place]
+            distance = squared_distance(tree, query, member) if member >= oldest else best
+            nearest = member if distance < best else nearest
+            best = min(best, distance)
+    return best, nearest
 
 
 class Space(NamedTuple):
     tree: KDTree  # the sample, standardized, in the order taken
-    scales: np.ndarray  # MEAN and DEVIATION per column; a deviation of 0 leaves the column out
-    known: np.ndarray  # per node: DISTANCE to NEAREST among the first N_COMPARED, as of EPOCH
-    state: np.ndarray
+    scales: Table  # per column; a deviation of 0 leaves the column out
+    known: Table  # per node: `distance` to `nearest` among the first `n_compared`, as of `epoch`
+    state: Record
 
 
 def new_space(view: View, n_points: int) -> Space:
-    n_axes = view.numbers.shape[1]
+    n_nodes, n_axes = len(view.marks), view.numbers.shape[1]
     return Space(
-        new_kdtree(n_points if n_axes else 0, n_axes),
-        np.zeros((n_axes, 2)),
-        np.zeros((len(view.marks) if n_axes else 0, 4)),
-        np.zeros(2, np.int64),
+        new_kdtree(n_points, n_axes),
+        new_table(n_axes, center=float, deviation=float),
+        new_table(n_nodes, distance=float, nearest=np.int64, n_compared=np.int64, epoch=np.int64),
+        new_record(n_points=0, epoch=0),
     )
 
 
 @inlined
 def _standardize(numbers: np.ndarray, space: Space, node: int, row: int) -> None:
     for axis in range(numbers.shape[1]):
-        value, deviation = numbers[node, axis], space.scales[axis, DEVIATION]
-        score = (value - space.scales[axis, MEAN]) / deviation
+        value, deviation = numbers[node, axis], space.scales[axis].deviation
+        score = (value - space.scales[axis].center) / deviation
         usable = deviation > 0 and not math.isnan(value)
         space.tree.points[row, axis] = min(max(score, -FARTHEST), FARTHEST) if usable else 0.0
 
@@ -56,13 +188,13 @@ def _standardize(numbers: np.ndarray, space: Space, node: int, row: int) -> None
 def _measure(numbers: np.ndarray, space: Space, node: int, exact: bool) -> None:
     tree, known = space.tree, space.known
     _standardize(numbers, space, node, query_row(tree))
-    best, nearest = known[node, DISTANCE], int(known[node, NEAREST])
-    first_sight = known[node, EPOCH] == 0
-    if known[node, EPOCH] != space.state[CURRENT_EPOCH]:
+    best, nearest = known[node].distance, known[node].nearest
+    first_sight = known[node].epoch == 0
+    if known[node].epoch != space.state.epoch:
         # Under new scales the old nearest node still gives an upper bound, with no search.
         best = squared_distance(tree, query_row(tree), nearest)
-        known[node, N_COMPARED], known[node, EPOCH] = 0, space.state[CURRENT_EPOCH]
-    oldest, n_points = int(known[node, N_COMPARED]), space.state[N_POINTS]
+        known[node].n_compared, known[node].epoch = 0, space.state.epoch
+    oldest, n_points = known[node].n_compared, space.state.n_points
     if exact and n_points - oldest <= FEW_POINTS:
         for point in range(oldest, n_points):
             distance = squared_distance(tree, query_row(tree), point)
@@ -71,26 +203,26 @@ def _measure(numbers: np.ndarray, space: Space, node: int, exact: bool) -> None:
     elif exact or first_sight:
         best, nearest = kd_nearest(tree, oldest, best, nearest, exact)
     if exact:
-        known[node, N_COMPARED] = n_points
-    known[node, DISTANCE], known[node, NEAREST] = best, nearest
+        known[node].n_compared = n_points
+    known[node].distance, known[node].nearest = best, nearest
 
 
 @inlined
 def continuous_surprise(numbers: np.ndarray, space: Space, node: int, exact: bool) -> float:
     """The node's surprise or, unless `exact`, a cheap upper bound. Neither rises in an epoch."""
     known = space.known
-    if known[node, EPOCH] != space.state[CURRENT_EPOCH] or (
-        exact and known[node, N_COMPARED] < space.state[N_POINTS] and known[node, DISTANCE] > 0
+    if known[node].epoch != space.state.epoch or (
+        exact and known[node].n_compared < space.state.n_points and known[node].distance > 0
     ):
         _measure(numbers, space, node, exact)
-    return known[node, DISTANCE]
+    return known[node].distance
 
 
 @inlined
 def add_point(numbers: np.ndarray, space: Space, node: int) -> None:
-    _standardize(numbers, space, node, space.state[N_POINTS])
-    kd_insert(space.tree, space.state[N_POINTS])
-    space.state[N_POINTS] += 1
+    _standardize(numbers, space, node, space.state.n_points)
+    kd_insert(space.tree, space.state.n_points)
+    space.state.n_points += 1
 
 
 @routine
@@ -128,9 +260,9 @@ def rescale_space(
         if deviation == 0:
             wider_mean, deviation = _moments(numbers, axis, sample, frontier)
             mean = wider_mean if math.isnan(mean) else mean
-        space.scales[axis, MEAN], space.scales[axis, DEVIATION] = mean, deviation
-    space.state[N_POINTS] = len(sample)
-    space.state[CURRENT_EPOCH] += 1
+        space.scales[axis].center, space.scales[axis].deviation = mean, deviation
+    space.state.n_points = len(sample)
+    space.state.epoch += 1
     kd_clear(space.tree)
     for step in range(len(sample)):
         # A prime stride shuffles the points, as a sorted sample would make the tree a chain.

@@ -5,27 +5,24 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.compilation import Record, Table, inlined, new_record, new_table, routine
 from sampler.kernels.view import View
-
-COUNT, SURPRISE = range(2)
-TOTAL, LOG_TOTAL, INVERSE_NORM, EXPECTED = range(4)
 
 
 class Tally(NamedTuple):
-    values: np.ndarray  # per code: COUNT in the sample, and SURPRISE
-    columns: np.ndarray  # per column: the current TOTAL, then the scales as last recomputed
-    seen: np.ndarray  # (code, column) in order of first appearance, which no numbering affects
-    n_seen: np.ndarray
+    values: Table  # per code: its count in the sample, and its surprise
+    columns: Table  # the current total, then the scales as last recomputed
+    seen: Table  # values in order of first appearance, which no numbering affects
+    state: Record
 
 
 def new_tally(view: View) -> Tally:
     n_values, n_columns = view.hooks.n_values, view.codes.shape[1] + view.tag_first.shape[1]
     return Tally(
-        np.zeros((n_values + 1, 2)),
-        np.zeros((n_columns, 4)),
-        np.zeros((n_values, 2), np.int64),
-        np.zeros(1, np.int64),
+        new_table(n_values + 1, count=float, surprise=float),
+        new_table(n_columns, total=float, log_total=float, inverse_norm=float, expected=float),
+        new_table(n_values, code=np.int64, column=np.int64),
+        new_record(n_seen=0),
     )
 
 
@@ -46,20 +43,20 @@ def discrete_surprise(view: View, tally: Tally, nodes: np.ndarray) -> tuple[floa
             code = view.codes[node, column]
             n_missing += code < 0
             # A missing cell reads the last row, which is spare: its surprise is always 0.
-            n_unseen += tally.values[code, COUNT] == 0
-            finite += tally.values[code, SURPRISE]
+            n_unseen += tally.values[code].count == 0
+            finite += tally.values[code].surprise
         unseen += n_unseen - n_missing
-        finite += n_missing * tally.columns[column, EXPECTED]
+        finite += n_missing * tally.columns[column].expected
     for column in range(view.tag_first.shape[1]):
         for node in nodes:
             low, high = view.tag_first[node, column], view.tag_last[node, column]
             if low == high:
-                finite += tally.columns[n_categorical + column, EXPECTED]
+                finite += tally.columns[n_categorical + column].expected
                 continue
             unseen_tags, tag_surprise = 0, 0.0
             for slot in range(low, high):
-                unseen_tags += tally.values[view.tags[slot], COUNT] == 0
-                tag_surprise += tally.values[view.tags[slot], SURPRISE]
+                unseen_tags += tally.values[view.tags[slot]].count == 0
+                tag_surprise += tally.values[view.tags[slot]].surprise
             unseen += unseen_tags / (high - low)
             finite += tag_surprise / (high - low)
     return unseen, finite
@@ -67,17 +64,18 @@ def discrete_surprise(view: View, tally: Tally, nodes: np.ndarray) -> tuple[floa
 
 @inlined
 def _set_surprise(tally: Tally, code: int, column: int) -> None:
-    minus_log_share = tally.columns[column, LOG_TOTAL] - math.log(tally.values[code, COUNT])
-    tally.values[code, SURPRISE] = minus_log_share * tally.columns[column, INVERSE_NORM]
+    minus_log_share = tally.columns[column].log_total - math.log(tally.values[code].count)
+    tally.values[code].surprise = minus_log_share * tally.columns[column].inverse_norm
 
 
 @inlined
 def _count(tally: Tally, code: int, column: int) -> None:
-    if tally.values[code, COUNT] == 0:
-        tally.seen[tally.n_seen[0], 0], tally.seen[tally.n_seen[0], 1] = code, column
-        tally.n_seen[0] += 1
-    tally.values[code, COUNT] += 1
-    tally.columns[column, TOTAL] += 1
+    if tally.values[code].count == 0:
+        seen = tally.seen[tally.state.n_seen]
+        seen.code, seen.column = code, column
+        tally.state.n_seen += 1
+    tally.values[code].count += 1
+    tally.columns[column].total += 1
     _set_surprise(tally, code, column)
 
 
@@ -96,16 +94,16 @@ def count_values(view: View, tally: Tally, node: int) -> None:
 def rescale_tally(tally: Tally) -> None:
     columns = tally.columns
     for column in range(len(columns)):
-        columns[column, LOG_TOTAL] = math.log(max(columns[column, TOTAL], 1.0))
-        columns[column, INVERSE_NORM] = columns[column, EXPECTED] = 0.0
-    for place in range(tally.n_seen[0]):
-        count, column = tally.values[tally.seen[place, 0], COUNT], tally.seen[place, 1]
-        minus_log_share = columns[column, LOG_TOTAL] - math.log(count)
-        columns[column, INVERSE_NORM] += minus_log_share * minus_log_share
-        columns[column, EXPECTED] += minus_log_share * count / columns[column, TOTAL]
+        columns[column].log_total = math.log(max(columns[column].total, 1.0))
+        columns[column].inverse_norm = columns[column].expected = 0.0
+    for place in range(tally.state.n_seen):
+        count, column = tally.values[tally.seen[place].code].count, tally.seen[place].column
+        minus_log_share = columns[column].log_total - math.log(count)
+        columns[column].inverse_norm += minus_log_share * minus_log_share
+        columns[column].expected += minus_log_share * count / columns[column].total
     for column in range(len(columns)):
-        if columns[column, INVERSE_NORM] > 0:
-            columns[column, INVERSE_NORM] = 1 / math.sqrt(columns[column, INVERSE_NORM])
-        columns[column, EXPECTED] *= columns[column, INVERSE_NORM]
-    for place in range(tally.n_seen[0]):
-        _set_surprise(tally, tally.seen[place, 0], tally.seen[place, 1])
+        if columns[column].inverse_norm > 0:
+            columns[column].inverse_norm = 1 / math.sqrt(columns[column].inverse_norm)
+        columns[column].expected *= columns[column].inverse_norm
+    for place in range(tally.state.n_seen):
+        _set_surprise(tally, tally.seen[place].code, tally.seen[place].column)

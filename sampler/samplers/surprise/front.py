@@ -7,94 +7,101 @@ balancing, and is never deeper than a distance and a node's number have bits.
 
 import numpy as np
 
-from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.compilation import Table, inlined, new_table, routine
 
-# A level is a distance as an integer of the same order.
-UNSEEN, FINITE, LEVEL, TIE_BREAK, NEARER, FARTHER = range(6)
 # The exponent and the 31 stored digits of a distance that was rounded to 32 bits.
 LEVEL_BITS = 42
-# Items are nodes plus 1. Item 0 stands for none, and its row holds the root.
+# The two children of an item.
+NEARER, FARTHER = 0, 1
+# Items are nodes plus 1. Item 0 stands for none, and its nearer child is the root.
 ROOT = NEARER
 
 
-def new_front(n_nodes: int) -> np.ndarray:
-    return np.zeros((n_nodes + 1, FARTHER + 1), np.int64)
+def new_front(n_nodes: int) -> Table:
+    """A `level` is a distance as an integer of the same order."""
+    ranks = dict.fromkeys(("unseen", "finite", "level", "tie_break"), np.int64)
+    return new_table(n_nodes + 1, **ranks, children=(np.int64, 2))
 
 
 @inlined
-def _outranks(front: np.ndarray, item: int, other: int) -> bool:
-    for column in range(TIE_BREAK):
-        if front[item, column] != front[other, column]:
-            return front[item, column] > front[other, column]
-    return front[item, TIE_BREAK] > front[other, TIE_BREAK]
+def _outranks(front: Table, item: int, other: int) -> bool:
+    first, second = front[item], front[other]
+    if first.unseen != second.unseen:
+        return first.unseen > second.unseen
+    if first.finite != second.finite:
+        return first.finite > second.finite
+    if first.level != second.level:
+        return first.level > second.level
+    return first.tie_break > second.tie_break
 
 
 @inlined
 def _side(level: int, item: int, depth: int) -> int:
     """Where the way to an item turns at this depth. Items of one level part by their numbers."""
     bits = level >> (LEVEL_BITS - 1 - depth) if depth < LEVEL_BITS else item >> (depth - LEVEL_BITS)
-    return NEARER + (bits & 1)
+    return FARTHER if bits & 1 else NEARER
 
 
 @routine
-def next_point(front: np.ndarray, last: int) -> int:
+def next_point(front: Table, last: int) -> int:
     """The most discretely surprising node of those more distant than `last`, or -1.
 
     With -1 for `last`, it is the most discretely surprising of all.
     """
-    item, level, best, depth = front[0, ROOT], front[last + 1, LEVEL], 0, 0
+    item, level, best, depth = front[0].children[ROOT], front[last + 1].level, 0, 0
     if last < 0:
         return item - 1
     while item and depth < LEVEL_BITS and (not best or _outranks(front, item, best)):
-        if front[item, LEVEL] > level:
+        if front[item].level > level:
             return item - 1
-        side, farther = _side(level, 0, depth), front[item, FARTHER]
+        side, farther = _side(level, 0, depth), front[item].children[FARTHER]
         if side == NEARER and farther and (not best or _outranks(front, farther, best)):
             best = farther
-        item, depth = front[item, side], depth + 1
+        item, depth = front[item].children[side], depth + 1
     return best - 1
 
 
 @routine
-def front_drop(front: np.ndarray, node: int) -> None:
+def front_drop(front: Table, node: int) -> None:
     """Remove the node if it is in."""
     item, parent, side, depth = node + 1, 0, ROOT, 0
-    while front[parent, side] != item:
-        parent = front[parent, side]
+    while front[parent].children[side] != item:
+        parent = front[parent].children[side]
         if not parent:
             return
-        side, depth = _side(front[item, LEVEL], item, depth), depth + 1
+        side, depth = _side(front[item].level, item, depth), depth + 1
     # The better child moves up into the gap, and leaves a gap of its own.
-    nearer, farther = front[item, NEARER], front[item, FARTHER]
+    nearer, farther = front[item].children[NEARER], front[item].children[FARTHER]
     while nearer or farther:
         from_nearer = not farther or (nearer != 0 and _outranks(front, nearer, farther))
-        heir = front[parent, side] = nearer if from_nearer else farther
-        its_children = front[heir, NEARER], front[heir, FARTHER]
-        front[heir, NEARER], front[heir, FARTHER] = nearer, farther
+        heir = front[parent].children[side] = nearer if from_nearer else farther
+        its_children = front[heir].children[NEARER], front[heir].children[FARTHER]
+        front[heir].children[NEARER], front[heir].children[FARTHER] = nearer, farther
         parent, side = heir, NEARER if from_nearer else FARTHER
         nearer, farther = its_children
-    front[parent, side] = 0
+    front[parent].children[side] = 0
 
 
 @routine
-def front_put(front: np.ndarray, node: int, score: tuple[float, float, float, float]) -> None:
+def front_put(front: Table, node: int, score: tuple[float, float, float, float]) -> None:
     """Add the node, or change its score: unseen share, finite surprise, distance and tie break."""
     front_drop(front, node)
     item, parent, side, depth = node + 1, 0, ROOT, 0
-    front[item, UNSEEN], front[item, FINITE] = score[0], score[1]
-    front[item, LEVEL] = np.float64(score[2]).view(np.int64) >> (63 - LEVEL_BITS)
-    front[item, TIE_BREAK] = score[3] * 2.0**53
-    while front[parent, side]:
-        other = front[parent, side]
+    front[item].unseen, front[item].finite = score[0], score[1]
+    front[item].level = np.float64(score[2]).view(np.int64) >> (63 - LEVEL_BITS)
+    front[item].tie_break = score[3] * 2.0**53
+    while front[parent].children[side]:
+        other = front[parent].children[side]
         if _outranks(front, item, other):
-            front[parent, side] = item
-            front[item, NEARER], front[item, FARTHER] = front[other, NEARER], front[other, FARTHER]
+            front[parent].children[side] = item
+            front[item].children[NEARER] = front[other].children[NEARER]
+            front[item].children[FARTHER] = front[other].children[FARTHER]
             item, other = other, item
-        parent, side, depth = other, _side(front[item, LEVEL], item, depth), depth + 1
-    front[parent, side] = item
-    front[item, NEARER] = front[item, FARTHER] = 0
+        parent, side, depth = other, _side(front[item].level, item, depth), depth + 1
+    front[parent].children[side] = item
+    front[item].children[NEARER] = front[item].children[FARTHER] = 0
 
 
 @inlined
-def front_clear(front: np.ndarray) -> None:
-    front[0, ROOT] = 0
+def front_clear(front: Table) -> None:
+    front[0].children[ROOT] = 0

@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.compilation import Record, Table, inlined, new_record, new_table, routine
 from sampler.kernels.heap import (
     Heap,
     Priority,
@@ -25,53 +25,41 @@ from sampler.kernels.heap import (
     outranks,
     priority_at,
 )
-from sampler.samplers.surprise.discrete import (
-    COUNT,
-    INVERSE_NORM,
-    SURPRISE,
-    TOTAL,
-    Tally,
-    fixed_point,
-)
+from sampler.samplers.surprise.discrete import Tally, fixed_point
 
 MOST_FAST_VALUES = 4
 LANE_BITS = 12
-# Items are nodes plus 1, so that 0 is none. LANE holds the lane plus 1.
-CHILD, NEXT, PREVIOUS, LANE = range(4)
 
 
 class Lanes(NamedTuple):
     heap: Heap
     roots: np.ndarray
-    links: np.ndarray
-    priorities: np.ndarray  # per item, without its lane's part
-    fast: np.ndarray  # (code, column) of each fast value; the last row starts with their number
+    links: Table  # per item, which is a node plus 1, so that 0 is none; `lane` is also 1 more
+    priorities: Table  # per item, without its lane's part
+    fast: Table  # the fast values
+    state: Record
 
 
 def new_lanes(n_nodes: int) -> Lanes:
     return Lanes(
         new_heap(2**LANE_BITS),
         np.zeros(2**LANE_BITS, np.int32),
-        np.zeros((n_nodes + 1, 4), np.int32),
-        np.zeros((n_nodes + 1, 3)),
-        np.zeros((MOST_FAST_VALUES + 1, 2), np.int64),
+        new_table(n_nodes + 1, child=np.int32, next=np.int32, previous=np.int32, lane=np.int32),
+        new_table(n_nodes + 1, unseen=float, rest=float, tie_break=float),
+        new_table(MOST_FAST_VALUES, code=np.int64, column=np.int64),
+        new_record(n_fast=0),
     )
 
 
 @inlined
-def n_fast(lanes: Lanes) -> int:
-    return lanes.fast[MOST_FAST_VALUES, 0]
-
-
-@inlined
 def _bits(lanes: Lanes) -> int:
-    return LANE_BITS // max(n_fast(lanes), 2)
+    return LANE_BITS // max(lanes.state.n_fast, 2)
 
 
 @inlined
 def lane_of(lanes: Lanes, fast_counts: np.ndarray, members: float) -> int:
     lane, bits = 0, _bits(lanes)
-    for place in range(n_fast(lanes)):
+    for place in range(lanes.state.n_fast):
         # Strictly below the share, so that rounding never turns a bound into an underestimate.
         level = int((fast_counts[place] * (1 << bits) - 0.5) / members)
         lane |= max(level, 0) << (bits * place)
@@ -81,15 +69,16 @@ def lane_of(lanes: Lanes, fast_counts: np.ndarray, members: float) -> int:
 @inlined
 def _lane_part(lanes: Lanes, tally: Tally, lane: int) -> float:
     part, bits = 0.0, _bits(lanes)
-    for place in range(n_fast(lanes)):
+    for place in range(lanes.state.n_fast):
         level = (lane >> (bits * place)) & ((1 << bits) - 1)
-        part += level * tally.values[lanes.fast[place, 0], SURPRISE]
+        part += level * tally.values[lanes.fast[place].code].surprise
     return fixed_point(part / (1 << bits))
 
 
 @inlined
 def _priority(lanes: Lanes, item: int) -> Priority:
-    return lanes.priorities[item, 0], lanes.priorities[item, 1], lanes.priorities[item, 2]
+    own = lanes.priorities[item]
+    return own.unseen, own.rest, own.tie_break
 
 
 @inlined
@@ -105,22 +94,22 @@ def _meld(lanes: Lanes, first: int, second: int) -> int:
     if outranks(_priority(lanes, second), _priority(lanes, first)):
         first, second = second, first
     links = lanes.links
-    links[second, NEXT], links[second, PREVIOUS] = links[first, CHILD], first
-    links[links[first, CHILD], PREVIOUS] = second
-    links[first, CHILD] = second
+    links[second].next, links[second].previous = links[first].child, first
+    links[links[first].child].previous = second
+    links[first].child = second
     return first
 
 
 @inlined
 def _meld_children(lanes: Lanes, item: int) -> int:
-    links, child, pairs, root = lanes.links, lanes.links[item, CHILD], 0, 0
+    links, child, pairs, root = lanes.links, lanes.links[item].child, 0, 0
     while child:
-        sibling = links[child, NEXT]
-        following = links[sibling, NEXT] if sibling else 0
+        sibling = links[child].next
+        following = links[sibling].next if sibling else 0
         pair = _meld(lanes, child, sibling)
-        links[pair, NEXT], pairs, child = pairs, pair, following
+        links[pair].next, pairs, child = pairs, pair, following
     while pairs:
-        following = links[pairs, NEXT]
+        following = links[pairs].next
         root, pairs = _meld(lanes, root, pairs), following
     return root
 
@@ -129,28 +118,31 @@ def _meld_children(lanes: Lanes, item: int) -> int:
 def lanes_drop(lanes: Lanes, node: int) -> None:
     """Remove the node if it is in. Its lane's old priority stays behind as an upper bound."""
     links, item = lanes.links, node + 1
-    lane = links[item, LANE] - 1
+    lane = links[item].lane - 1
     if lane < 0:
         return
     rest = lanes.roots[lane]
     if rest == item:
         rest = 0
     else:
-        previous, following = links[item, PREVIOUS], links[item, NEXT]
-        links[previous, CHILD if links[previous, CHILD] == item else NEXT] = following
-        links[following, PREVIOUS] = previous
+        previous, following = links[item].previous, links[item].next
+        if links[previous].child == item:
+            links[previous].child = following
+        else:
+            links[previous].next = following
+        links[following].previous = previous
     lanes.roots[lane] = _meld(lanes, rest, _meld_children(lanes, item))
-    links[item, CHILD] = links[item, LANE] = 0
+    links[item].child = links[item].lane = 0
 
 
 @routine
 def lanes_put(lanes: Lanes, tally: Tally, node: int, lane: int, priority: Priority) -> None:
     """Add the node, or change its priority."""
     lanes_drop(lanes, node)
-    item, priorities = node + 1, lanes.priorities
-    priorities[item, 0], priorities[item, 1], priorities[item, 2] = priority
-    priorities[item, 1] -= _lane_part(lanes, tally, lane)
-    lanes.links[item, LANE] = lane + 1
+    item, own = node + 1, lanes.priorities[node + 1]
+    own.unseen, own.rest, own.tie_break = priority
+    own.rest -= _lane_part(lanes, tally, lane)
+    lanes.links[item].lane = lane + 1
     lanes.roots[lane] = _meld(lanes, lanes.roots[lane], item)
     if lanes.roots[lane] == item:
         heap_put(lanes.heap, lane, priority)
@@ -175,26 +167,24 @@ def lanes_top(lanes: Lanes, tally: Tally) -> int:
 def lanes_clear(lanes: Lanes, tally: Tally, n_categorical: int, n_nodes: int) -> None:
     """Empty the queue, and choose the fast values anew."""
     for node in range(n_nodes):
-        if lanes.links[node + 1, LANE]:
-            lanes.roots[lanes.links[node + 1, LANE] - 1] = 0
-        lanes.links[node + 1, CHILD] = lanes.links[node + 1, LANE] = 0
+        if lanes.links[node + 1].lane:
+            lanes.roots[lanes.links[node + 1].lane - 1] = 0
+        lanes.links[node + 1].child = lanes.links[node + 1].lane = 0
     heap_clear(lanes.heap)
     chosen, least = 0, 0.0
     while chosen < MOST_FAST_VALUES:
         fastest, top_speed = -1, least
-        for place in range(tally.n_seen[0]):
-            code, column = tally.seen[place, 0], tally.seen[place, 1]
-            share = tally.values[code, COUNT] / tally.columns[column, TOTAL]
-            speed = share * tally.columns[column, INVERSE_NORM]
+        for place in range(tally.state.n_seen):
+            code, column = tally.seen[place].code, tally.seen[place].column
+            share = tally.values[code].count / tally.columns[column].total
+            speed = share * tally.columns[column].inverse_norm
             for earlier in range(chosen):
-                speed *= lanes.fast[earlier, 0] != code
+                speed *= lanes.fast[earlier].code != code
             if column < n_categorical and share > 0.1 and speed > top_speed:
                 fastest, top_speed = place, speed
         if fastest < 0:
             break
-        lanes.fast[chosen, 0], lanes.fast[chosen, 1] = (
-            tally.seen[fastest, 0],
-            tally.seen[fastest, 1],
-        )
+        lanes.fast[chosen].code = tally.seen[fastest].code
+        lanes.fast[chosen].column = tally.seen[fastest].column
         chosen, least = chosen + 1, max(least, top_speed / 4)
-    lanes.fast[MOST_FAST_VALUES, 0] = chosen
+    lanes.state.n_fast = chosen

@@ -9,52 +9,45 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sampler.kernels.compilation import inlined, routine
+from sampler.kernels.compilation import Record, Table, inlined, new_table, routine
 from sampler.kernels.digests import table_place
-
-# Columns of `Twins.links`. The first three hold a number plus 1, so that 0 is none.
-LEFT, RIGHT, GROUP, GONE = range(4)
-DISTANCE, TIE_BREAK = range(2)
 
 
 class Twins(NamedTuple):
     digests: np.ndarray  # an open-addressed table of tuples
     leaders: np.ndarray  # per place in that table, the leading ticket plus 1
-    links: np.ndarray
-    ranks: np.ndarray
+    links: Table  # per ticket; `left`, `right` and `group` hold a number plus 1, so that 0 is none
 
 
 def new_twins(n_nodes: int) -> Twins:
-    places = 2 * n_nodes + 1
-    return Twins(
-        np.zeros(places, np.uint64),
-        np.zeros(places, np.int32),
-        np.zeros((n_nodes, 4), np.int32),
-        np.zeros((n_nodes, 2)),
+    places, number = 2 * n_nodes + 1, np.int32
+    links = new_table(
+        n_nodes, left=number, right=number, group=number, gone=bool, distance=float, tie_break=float
     )
+    return Twins(np.zeros(places, np.uint64), np.zeros(places, number), links)
 
 
 @inlined
-def _outranks(ranks: np.ndarray, first: int, second: int) -> bool:
-    if ranks[first, DISTANCE] != ranks[second, DISTANCE]:
-        return ranks[first, DISTANCE] > ranks[second, DISTANCE]
-    return ranks[first, TIE_BREAK] > ranks[second, TIE_BREAK]
+def _outranks(first: Record, second: Record) -> bool:
+    if first.distance != second.distance:
+        return first.distance > second.distance
+    return first.tie_break > second.tie_break
 
 
 @routine
-def _merge(links: np.ndarray, ranks: np.ndarray, first: int, second: int) -> int:
+def _merge(links: Table, first: int, second: int) -> int:
     root = tail = 0
     while first or second:
-        if not first or (second and _outranks(ranks, second - 1, first - 1)):
+        if not first or (second and _outranks(links[second - 1], links[first - 1])):
             first, second = second, first
         if tail:
-            links[tail - 1, LEFT] = first
+            links[tail - 1].left = first
         else:
             root = first
         if not second:
             break
-        tail, first = first, links[first - 1, RIGHT]
-        links[tail - 1, RIGHT] = links[tail - 1, LEFT]
+        tail, first = first, links[first - 1].right
+        links[tail - 1].right = links[tail - 1].left
     return root
 
 
@@ -64,17 +57,17 @@ def _pop_leader(twins: Twins, group: int) -> None:
     links = twins.links
     while True:
         leader = twins.leaders[group] - 1
-        heir = _merge(links, twins.ranks, links[leader, LEFT], links[leader, RIGHT])
+        heir = _merge(links, links[leader].left, links[leader].right)
         twins.leaders[group] = heir
-        links[leader, LEFT] = links[leader, RIGHT] = 0
-        if not heir or not links[heir - 1, GONE]:
+        links[leader].left = links[leader].right = 0
+        if not heir or not links[heir - 1].gone:
             return
 
 
 @inlined
 def keeps_rank(twins: Twins, ticket: int, distance: float) -> bool:
     """Whether a leader that was scored again still stands where it did."""
-    return twins.links[ticket, GROUP] != 0 and twins.ranks[ticket, DISTANCE] == distance
+    return twins.links[ticket].group != 0 and twins.links[ticket].distance == distance
 
 
 @routine
@@ -86,17 +79,17 @@ def join_twins(
     before = twins.leaders[group] - 1
     if before == ticket:
         _pop_leader(twins, group)
-    twins.links[ticket, GROUP] = group + 1
-    twins.ranks[ticket, DISTANCE], twins.ranks[ticket, TIE_BREAK] = distance, tie_break
-    twins.leaders[group] = _merge(twins.links, twins.ranks, twins.leaders[group], ticket + 1)
+    twins.links[ticket].group = group + 1
+    twins.links[ticket].distance, twins.links[ticket].tie_break = distance, tie_break
+    twins.leaders[group] = _merge(twins.links, twins.leaders[group], ticket + 1)
     return before, twins.leaders[group] - 1
 
 
 @routine
 def next_twin(twins: Twins, ticket: int) -> int:
     """Note that the ticket was sampled. Returns the twin that takes over from it, or -1."""
-    group = twins.links[ticket, GROUP] - 1
-    twins.links[ticket, GONE] = 1
+    group = twins.links[ticket].group - 1
+    twins.links[ticket].gone = True
     if group < 0 or twins.leaders[group] != ticket + 1:
         return -1
     _pop_leader(twins, group)
@@ -107,6 +100,6 @@ def next_twin(twins: Twins, ticket: int) -> int:
 def twins_clear(twins: Twins, n_tickets: int) -> None:
     links = twins.links
     for ticket in range(n_tickets):
-        if links[ticket, GROUP]:
-            twins.leaders[links[ticket, GROUP] - 1] = 0
-            links[ticket, LEFT] = links[ticket, RIGHT] = links[ticket, GROUP] = 0
+        if links[ticket].group:
+            twins.leaders[links[ticket].group - 1] = 0
+            links[ticket].left = links[ticket].right = links[ticket].group = 0
