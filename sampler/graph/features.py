@@ -12,6 +12,8 @@ from scipy import sparse
 from sampler.errors import DataError
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
+from sampler.graph.vectors import Matrix, as_matrix, zeroed
+from sampler.graph.words import count_words
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
 
@@ -30,6 +32,7 @@ class Features:
     value_column: np.ndarray  # int32 per code: its column's place in `Schema.discrete`
     letter_ptr: np.ndarray  # int64; a code that stands for text is spelled from letter_ptr[code] on
     letters: np.ndarray  # int32 code points
+    vectors: tuple[Matrix, ...] = ()  # float32, for each of `Schema.wide`; a zero row is missing
 
     @property
     def n_values(self) -> int:
@@ -57,6 +60,7 @@ class Features:
             numbers=np.where(rows[:, None], np.nan, self.numbers),
             tag_ptr=_offsets(sizes * kept),
             tags=self.tags[np.repeat(kept, sizes)],
+            vectors=tuple(zeroed(matrix, rows) for matrix in self.vectors),
         )
 
 
@@ -94,6 +98,15 @@ def encode(table: pd.DataFrame, schema: Schema) -> Features:
         np.repeat(np.arange(len(value_counts), dtype=np.int32), value_counts),
         _offsets(np.array([len(word) for word in words], np.int64)),
         code_points("".join(words)),
+        encode_wide(table, schema),
+    )
+
+
+def encode_wide(table: pd.DataFrame, schema: Schema) -> tuple[Matrix, ...]:
+    """`Features.vectors` alone."""
+    return (
+        *(as_matrix(table[name]) for name in schema.vectors),
+        *(count_words(table[name].tolist()) for name in schema.text),
     )
 
 

@@ -7,6 +7,8 @@ from typing import Any
 from sampler.errors import ParameterError, unknown_name
 
 Names = Iterable[str] | str | None
+KINDS = ("categorical", "numeric", "tags", "vectors", "text")
+_MOST_LISTED = 12
 
 
 def as_names(names: Names) -> tuple[str, ...]:
@@ -21,18 +23,34 @@ def as_texts(values: Any) -> tuple[str, ...]:
     return tuple(map(str, as_names([values] if lone else values)))
 
 
-@dataclass(frozen=True, init=False)
+def listing(names: Iterable[str]) -> str:
+    """The names with commas between them or, if they are many, the first few and a count."""
+    every = list(names)
+    if len(every) <= _MOST_LISTED:
+        return ", ".join(every)
+    return f"{', '.join(every[:3])} and {len(every) - 3:,} more"
+
+
+@dataclass(frozen=True, init=False, repr=False)
 class Schema:
     """Content columns by kind. Booleans are categorical and dates are numeric."""
 
     categorical: tuple[str, ...]
     numeric: tuple[str, ...]
     tags: tuple[str, ...]
+    vectors: tuple[str, ...]
+    text: tuple[str, ...]
 
-    def __init__(self, categorical: Names = None, numeric: Names = None, tags: Names = None):
-        object.__setattr__(self, "categorical", as_names(categorical))
-        object.__setattr__(self, "numeric", as_names(numeric))
-        object.__setattr__(self, "tags", as_names(tags))
+    def __init__(
+        self,
+        categorical: Names = None,
+        numeric: Names = None,
+        tags: Names = None,
+        vectors: Names = None,
+        text: Names = None,
+    ):
+        for kind, names in zip(KINDS, (categorical, numeric, tags, vectors, text), strict=True):
+            object.__setattr__(self, kind, as_names(names))
         seen: set[str] = set()
         for name in self.columns:
             if name in seen:
@@ -41,7 +59,12 @@ class Schema:
 
     @property
     def columns(self) -> tuple[str, ...]:
-        return self.categorical + self.numeric + self.tags
+        return self.categorical + self.numeric + self.tags + self.wide
+
+    @property
+    def wide(self) -> tuple[str, ...]:
+        """The columns that have a matrix in `Features.vectors`."""
+        return self.vectors + self.text
 
     @property
     def discrete(self) -> tuple[str, ...]:
@@ -49,7 +72,7 @@ class Schema:
 
     def without(self, names: Names) -> "Schema":
         dropped = set(as_names(names))
-        kinds = (self.categorical, self.numeric, self.tags)
+        kinds = (getattr(self, kind) for kind in KINDS)
         return Schema(*([name for name in kind if name not in dropped] for kind in kinds))
 
     def require(self, available: Iterable[str]) -> None:
@@ -58,6 +81,15 @@ class Schema:
         for name in self.columns:
             if name not in present:
                 raise unknown_name("column", name, present)
+
+    def __repr__(self) -> str:
+        kinds = {kind: getattr(self, kind) for kind in KINDS}
+        shown = (
+            f"{kind}={names if len(names) <= _MOST_LISTED else f'({listing(map(repr, names))})'}"
+            for kind, names in kinds.items()
+            if names or kind in KINDS[:3]
+        )
+        return f"Schema({', '.join(shown)})"
 
 
 @dataclass(frozen=True)

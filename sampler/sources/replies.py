@@ -81,7 +81,8 @@ class Replies:
                 table[name] = cells
         table = table.reindex(columns=list(dict.fromkeys([*table.columns, *schema.columns])))
         edges = pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)})
-        return AttributedGraph.from_frames(edges, table, **vars(schema))
+        kinds = {kind: names for kind, names in vars(schema).items() if names or kind == "tags"}
+        return AttributedGraph.from_frames(edges, table, **kinds)
 
     def _refuse_start(self, nodes: Sequence[Hashable], error: KeyError) -> None:
         if list(nodes) == [self._start] and error.args[:1] == (self._start,):

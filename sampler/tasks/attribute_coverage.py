@@ -4,9 +4,9 @@ import numpy as np
 from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.distinct import content_ids
 from sampler.graph.features import Features
 from sampler.tasks.base import Draw, Scorer, Scores, Task
-from sampler.tasks.distinct import content_ids
 
 
 class AttributeCoverage(Task):

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import sparse
 
+from sampler.graph.distinct import content_ids, first_rows
 from sampler.graph.features import Features
-from sampler.tasks.distinct import content_ids, first_rows
-from sampler.tasks.scaling import Scaler
+from sampler.graph.scaling import Scaler
 
 MISMATCH = 0.5  # the cost of a differing category, in squared standard deviations
 FIT_ROWS = 20_000

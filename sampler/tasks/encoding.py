@@ -7,7 +7,7 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.graph.features import Features
-from sampler.tasks.scaling import Scaler
+from sampler.graph.scaling import Scaler
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
 

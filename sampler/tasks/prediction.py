@@ -10,8 +10,8 @@ from sklearn import config_context
 
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.distinct import content_ids, first_rows
 from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task, check_holdout
-from sampler.tasks.distinct import content_ids, first_rows
 from sampler.tasks.encoding import Encoder
 from sampler.tasks.estimators import Learner, check_estimator
 

@@ -6,9 +6,9 @@ from sklearn.svm import SVR
 
 from sampler.errors import DataError
 from sampler.graph.features import as_numbers
+from sampler.graph.scaling import exponent_of, near_one
 from sampler.tasks.base import Scores
 from sampler.tasks.prediction import Decoder, Prediction
-from sampler.tasks.scaling import exponent_of, near_one
 
 
 class Regression(Prediction):

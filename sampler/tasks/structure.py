@@ -3,9 +3,9 @@
 import numpy as np
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.scaling import near_one
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.distances import Reference
-from sampler.tasks.scaling import near_one
 from sampler.tasks.topology import Topology
 
 # Edges that the searches for shortest paths may cross.

@@ -10,7 +10,7 @@ from sklearn.linear_model import Ridge, RidgeClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, SVR, NuSVC, NuSVR
 
-from sampler.tasks.distinct import first_rows, group_ids
+from sampler.graph.distinct import first_rows, group_ids
 from sampler.tasks.encoding import Matrix
 
 KERNEL_SVMS = (SVC, SVR, NuSVC, NuSVR)

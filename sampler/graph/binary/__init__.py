@@ -64,7 +64,7 @@ def _take_apart(graph: GraphParts) -> tuple[Entry, list[Any]]:
         except DataError as error:
             raise DataError(f"{what}: {error} Use numbers, text, dates or tuples.") from None
 
-    features = (getattr(graph.features, each.name) for each in fields(Features))
+    features = (getattr(graph.features, each.name) for each in fields(Features)[:-1])
     return {
         "ids": put("The node ids", table.index),
         "names": put("The column names", table.columns),
@@ -83,6 +83,7 @@ def read_parts(path: Path, mapped: bool) -> dict[str, Any]:
     table = pd.DataFrame(columns, index=pd.RangeIndex(len(ids)), copy=False)
     table.index, table.columns = ids, get_index(header["names"], blocks)
     indptr, indices = (get_array(entry, blocks) for entry in header["adjacency"])
+    arrays: list[Any] = [get_array(entry, blocks) for entry in header["features"]]
     return {
         "indptr": indptr,
         "indices": indices,
@@ -90,5 +91,5 @@ def read_parts(path: Path, mapped: bool) -> dict[str, Any]:
         "schema": Schema(*kinds),
         "targets": Targets(*targets),
         "report": BuildReport(*header["report"]),
-        "features": Features(*(get_array(entry, blocks) for entry in header["features"])),
+        "features": Features(*arrays),
     }

@@ -9,8 +9,8 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from sampler.graph.scaling import exponent_of, near_one
 from sampler.study.conditions import plain_label
-from sampler.tasks.scaling import exponent_of, near_one
 
 FAMILY = ["dataset", "task", "metric", "size", "size_nodes"]
 ALPHA = 0.05

@@ -6,11 +6,11 @@ import numpy as np
 import pandas as pd
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.scaling import near_one
 from sampler.samplers.base import Sampler
 from sampler.samplers.plain import Access
 from sampler.study.results import PICKS
 from sampler.tasks.base import Draw, Scorer, Scores, Task
-from sampler.tasks.scaling import near_one
 
 LARGE, SMALL = 270, 30
 

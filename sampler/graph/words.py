@@ -1,0 +1,51 @@
+"""Text as hashed word counts. A text's row depends on no other text."""
+
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.compute as pc
+from scipy import sparse
+
+WIDTH = 2**18
+_BATCH = 5000  # texts split at a time, which bounds the memory for their words
+# Scripts that put no spaces between words. Their words are taken to be pairs of letters.
+_UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
+_BETWEEN_WORDS = r"[^\pL\pM\pN\p{So}]+"
+_LINK = r"https?://\S+"
+
+
+def split_words(cells: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
+    """Every word in lower case, and the place of its cell. An emoji is a word; a link is none."""
+    texts = pc.utf8_normalize(pa.array(map(_as_text, cells), pa.large_string()), "NFKC")
+    texts = pc.replace_substring_regex(pc.utf8_lower(texts), rf"{_LINK}|\x{{FE0F}}", " ")
+    texts = pc.replace_substring_regex(texts, rf"{_UNSPACED}+|\p{{So}}", r" \0 ")
+    lists = pc.split_pattern_regex(texts, _BETWEEN_WORDS)
+    words, places = pc.list_flatten(lists), pc.list_parent_indices(lists).to_numpy()
+    lengths = pc.utf8_length(words).to_numpy()
+    is_run = pc.match_substring_regex(words, f"^{_UNSPACED}").to_numpy(False) & (lengths > 2)
+    spelled, whole = words.to_numpy(False), (lengths > 0) & ~is_run
+    pairs = [run[at : at + 2] for run in spelled[is_run] for at in range(len(run) - 1)]
+    return (
+        np.r_[spelled[whole], np.array(pairs, object)],
+        np.r_[places[whole], np.repeat(places[is_run], lengths[is_run] - 1)],
+    )
+
+
+def count_words(cells: list[Any]) -> sparse.csr_array:
+    """One float32 row for each cell, with each word counted in the column of its hash."""
+    batches = [sparse.csr_array((0, WIDTH), dtype=np.float32)]
+    for start in range(0, len(cells), _BATCH):
+        batch = cells[start : start + _BATCH]
+        words, places = split_words(batch)
+        at = places.astype(np.int32), (pd.util.hash_array(words) % WIDTH).astype(np.int32)
+        batches.append(sparse.csr_array((np.ones(len(words), np.float32), at), (len(batch), WIDTH)))
+    return sparse.vstack(batches, format="csr")
+
+
+def _as_text(cell: Any) -> bytes:
+    if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
+        return b" ".join(map(_as_text, cell))
+    return b"" if pd.isna(cell) else str(cell).encode(errors="replace")
