@@ -108,7 +108,9 @@ def as_vector(cell: Any) -> np.ndarray | SparseVector | None:
 
 def filled_rows(matrix: Matrix) -> np.ndarray:
     """True for each row that is not all zero."""
-    return matrix.any(axis=1) if isinstance(matrix, np.ndarray) else np.diff(matrix.indptr) > 0
+    if isinstance(matrix, np.ndarray):
+        return np.asarray(matrix.any(axis=1))
+    return np.diff(matrix.indptr) > 0
 
 
 def zeroed(matrix: Matrix, rows: np.ndarray) -> Matrix:

@@ -33,12 +33,14 @@ class FunctionSource(Source):
         categorical: Names = None,
         numeric: Names = None,
         tags: Names = None,
+        vectors: Names = None,
+        text: Names = None,
         nodes: Iterable[Hashable] | None = None,
         directed: bool = False,
     ) -> None:
         self._neighbors = neighbors
         self._attributes = attributes
-        self.schema = Schema(categorical, numeric, tags)
+        self.schema = Schema(categorical, numeric, tags, vectors, text)
         self.directed = directed
         if self.schema.columns and attributes is None:
             raise ParameterError("Columns are named, so give an attributes(nodes) function too.")

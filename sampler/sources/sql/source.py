@@ -36,6 +36,8 @@ class SQLSource(Source):
         categorical: Names = None,
         numeric: Names = None,
         tags: Names = None,
+        vectors: Names = None,
+        text: Names = None,
         ignore: Names = None,
         tag_separator: str | None = None,
         decimal: str | None = None,
@@ -49,8 +51,8 @@ class SQLSource(Source):
         require_whole("page_size", page_size, 1)
         require_whole("max_pages", max_pages, 1)
         self.page_size, self.max_pages, self.directed = page_size, max_pages, directed
-        is_named = any(kind is not None for kind in (categorical, numeric, tags))
-        self.schema = Schema(categorical, numeric, tags)
+        is_named = any(kind is not None for kind in (categorical, numeric, tags, vectors, text))
+        self.schema = Schema(categorical, numeric, tags, vectors, text)
         if nodes is None and self.schema.columns:
             raise ParameterError("Columns are named, so name the node table too.")
         notation = Notation(decimal, date_order, tag_separator, as_texts(missing))
