@@ -3,7 +3,7 @@
 from sampler.errors import DataError
 
 MAX_NESTING = 100  # levels of XML elements, GML lists or JSON containers
-MAX_GRAPH_FILE_BYTES = 2 * 1024**3  # one GraphML, GEXF, GML or JSON file, once unpacked
+MAX_GRAPH_FILE_BYTES = 2 * 1024**3  # one graph file, once unpacked
 
 # One table.
 MAX_BYTES = 8 * 2**30

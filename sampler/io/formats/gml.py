@@ -7,7 +7,7 @@ from html.entities import html5
 from typing import IO, Any
 
 from sampler.errors import DataError
-from sampler.io.formats.records import Records, flattened, number, too_deep
+from sampler.io.formats.records import Records, Tables, decoded, flattened, number, too_deep
 from sampler.io.limits import MAX_NESTING
 
 _TOKEN = re.compile(r'\n|#.*|"[^"]*"|[^\s\[\]"]+|\S')
@@ -19,28 +19,26 @@ _LIST_START = "_networkx_list_start"  # precedes the item of a list of one
 Fields = dict[str, list[Any]]  # a key that is repeated has several values
 
 
-def read(stream: IO[bytes]) -> Records:
-    try:
-        text = stream.read().decode("utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f"At line {line}, the text is not UTF-8. Save it as UTF-8.") from None
+def read(stream: IO[bytes]) -> Tables:
     records = Records()
-    for key, fields, place in _entries(text):
+    for key, fields, place in _entries(decoded(stream)):
+        for name in _DRAWING:
+            if isinstance(fields.get(name), dict | list):
+                del fields[name]
         if key == "edge":
-            records.add_edge(fields.get("source"), fields.get("target"), place)
+            source, target = fields.pop("source", None), fields.pop("target", None)
+            records.add_edge(source, target, flattened(fields), place)
+        elif key == "graph":
+            records.directed = fields.get("directed") == 1
         else:
             node = fields.pop("id", fields.get("label"))
-            for name in _DRAWING:
-                if isinstance(fields.get(name), dict | list):
-                    del fields[name]
             records.add_node(node, flattened(fields), place)
     records.name_nodes_by("label")
-    return records
+    return records.tables()
 
 
 def _entries(text: str) -> Iterator[tuple[str, dict[str, Any], str]]:
-    """The key, fields and place of each node and edge."""
+    """The key, fields and place of each node and edge, and last of the graph."""
     opened: list[tuple[str, Fields, str]] = []  # each open list's key, parent and place
     fields: Fields = {}
     tokens = _tokens(text)
@@ -52,6 +50,8 @@ def _entries(text: str) -> Iterator[tuple[str, dict[str, Any], str]]:
             if key in ("node", "edge") and len(opened) == 1 and opened[0][0] == "graph":
                 yield key, closed, place
             else:
+                if key == "graph" and not opened:
+                    yield key, closed, place
                 fields.setdefault(key, []).append(closed)
             continue
         value, _ = next(tokens, ("]", line))
@@ -78,7 +78,7 @@ def _entries(text: str) -> Iterator[tuple[str, dict[str, Any], str]]:
 
 def _tokens(text: str) -> Iterator[tuple[str, int]]:
     line = 1
-    for match in _TOKEN.finditer(re.sub(r"\r\n?", "\n", text)):
+    for match in _TOKEN.finditer(text):
         token = match[0]
         if token[0] not in "\n#":
             yield token, line

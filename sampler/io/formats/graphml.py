@@ -4,32 +4,42 @@ from typing import IO
 
 from sampler.errors import DataError
 from sampler.io.formats.elements import Element, elements
-from sampler.io.formats.records import Cells, Records, typed
+from sampler.io.formats.records import Cells, Records, Tables, typed, typed_or_text
 
 _WANTED = {("graphml", "key"), ("graphml", "graph")} | {
     ("graph", tag) for tag in ("node", "edge", "hyperedge")
 }
+_TYPED = {"node": typed, "edge": typed_or_text}
 Keys = dict[str, tuple[str, str] | None]  # column and type by key id; None for yEd's drawing
 
 
-def read(stream: IO[bytes]) -> Records:
+def read(stream: IO[bytes]) -> Tables:
     records = Records()
-    keys: Keys = {}
-    defaults: Cells = {}
+    keys: dict[str, Keys] = {owner: {} for owner in _TYPED}
+    defaults: dict[str, Cells] = {owner: {} for owner in _TYPED}
     graph_seen = False
     for element in elements(stream, "graphml", _WANTED):
         match element.tag:
             case "edge":
-                records.add_edge(element.get("source"), element.get("target"), element.place)
+                cells = defaults["edge"] | _cells(element, keys["edge"])
+                records.add_edge(element.get("source"), element.get("target"), cells, element.place)
+                records.directed |= element.get("directed") == "true"
             case "node":
-                records.add_node(element.get("id"), defaults | _cells(element, keys), element.place)
-            case "key" if element.get("for", "all") in ("node", "all"):
-                keys[element.get("id")] = declared = _declaration(element)
-                if declared:
+                cells = defaults["node"] | _cells(element, keys["node"])
+                records.add_node(element.get("id"), cells, element.place)
+            case "key":
+                for owner in _TYPED.keys() & _owners(element):
+                    keys[owner][element.get("id")] = declared = _declaration(element)
+                    if not declared:
+                        continue
                     column, kind = declared
-                    records.columns.append(column)
                     for default in element.below("default"):
-                        defaults[column] = typed(default.text, kind, column, default.place)
+                        value = _TYPED[owner](default.text, kind, column, default.place)
+                        defaults[owner][column] = value
+                    if owner == "node":
+                        records.columns.append(column)
+                        if kind in ("vector_float", "vector_double"):
+                            records.vectors.append(column)
             case "hyperedge":
                 raise DataError(
                     f"At {element.place}, a hyperedge is not supported. Write it as plain edges."
@@ -38,7 +48,13 @@ def read(stream: IO[bytes]) -> Records:
                 raise DataError(f"At {element.place}, a second graph starts. Save one per file.")
             case "graph":
                 graph_seen = True
-    return records
+                records.directed |= element.get("edgedefault") == "directed"
+    return records.tables()
+
+
+def _owners(key: Element) -> set[str]:
+    owner = key.get("for", "all")
+    return set(_TYPED) if owner == "all" else {owner}
 
 
 def _declaration(key: Element) -> tuple[str, str] | None:
@@ -49,13 +65,13 @@ def _declaration(key: Element) -> tuple[str, str] | None:
     return key.get("attr.name") or key.get("id"), kind
 
 
-def _cells(node: Element, keys: Keys) -> Cells:
+def _cells(owner: Element, keys: Keys) -> Cells:
     cells: Cells = {}
-    for data in (child for child in node.children if child.tag == "data"):
+    for data in (child for child in owner.children if child.tag == "data"):
         key = data.get("key")
         if declared := keys.get(key, (key, "string")):
             column, kind = declared
-            cells[column] = typed(data.text, kind, column, data.place)
+            cells[column] = _TYPED[owner.tag](data.text, kind, column, data.place)
         elif label := next(data.below("NodeLabel"), None):
             cells.setdefault("label", label.text.strip() or None)
     return cells

@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Hashable
-from typing import Any
+from typing import IO, Any
 
 import pandas as pd
 
@@ -24,8 +24,9 @@ def typed(text: str, kind: str, column: str, place: str) -> Any:
     word, kind = text.strip(), kind.lower()
     if not word:
         return None
-    if kind.startswith("list"):
-        items = (typed(item, kind.removeprefix("list"), column, place) for item in _items(word))
+    if kind.startswith(("list", "vector_")):  # the second is graph-tool's
+        kind = kind.removeprefix("list").removeprefix("vector_")
+        items = (typed(item, kind, column, place) for item in _items(word))
         return [item for item in items if item is not None]
     if kind != "boolean" and kind not in _WHOLE and kind not in _REAL:
         return text
@@ -34,12 +35,33 @@ def typed(text: str, kind: str, column: str, place: str) -> Any:
     try:
         if kind == "boolean":
             return _BOOLEANS[word.lower()]
+        if "0x" in word and "p" in word:  # graph-tool writes floats in hexadecimal
+            return float.fromhex(word)
         return _present(number(word) if kind in _WHOLE else float(word))
-    except (KeyError, ValueError):
+    except (KeyError, ValueError, OverflowError):
         raise DataError(
             f"At {place}, {column!r} is declared {kind} but holds {word[:80]!r}. "
             "Correct the value, leave it empty, or declare the attribute a string."
         ) from None
+
+
+def typed_or_text(text: str, kind: str, column: str, place: str) -> Any:
+    """For edges, whose values are only carried along: an odd one is no reason to refuse a file."""
+    try:
+        return typed(text, kind, column, place)
+    except DataError:
+        return text
+
+
+def decoded(stream: IO[bytes]) -> str:
+    """The text of a file, with every line ending in a line feed."""
+    data = stream.read()
+    try:
+        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
+    except UnicodeDecodeError as error:
+        line = error.object.count(b"\n", 0, error.start) + 1
+        raise DataError(f"At line {line}, the text is not UTF-8. Save it as UTF-8.") from None
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def number(word: str) -> int | float:
@@ -79,6 +101,7 @@ def _items(text: str) -> list[str]:
 
 
 Cells = dict[str, Any]
+Tables = tuple[pd.DataFrame, pd.DataFrame]  # edges and nodes
 
 
 def too_deep(place: str) -> DataError:
@@ -92,24 +115,20 @@ class Records:
 
     def __init__(self) -> None:
         self.columns: list[str] = []  # declared, whether or not a node has a value
+        self.vectors: list[str] = []  # declared as lists of real numbers
+        self.directed = False
         self._ids: dict[str, Hashable] = {}
         self._rows: dict[str, Cells] = {}
         self._places: dict[str, str] = {}
         self._ends: list[Hashable] = []
+        self._edge_rows: list[Cells] = []
         self._size = 0
 
     def add_node(self, node: Any, cells: Cells, place: str) -> None:
         """Add a node whose missing cells are None. An identical repeat is merged."""
         node = _checked(node, "a node", "id", place)
         key = str(node)
-        row = {name: cell for name, cell in cells.items() if cell is not None}
-        # The file holds a default only once, however many nodes take it.
-        self._size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.values())
-        if self._size > MAX_GRAPH_FILE_BYTES:
-            raise DataError(
-                f"At {place}, the nodes' values pass the limit of {MAX_GRAPH_FILE_BYTES:,} bytes. "
-                "Remove long values and defaults."
-            )
+        row = self._counted(cells, place)
         first = self._rows.setdefault(key, row)
         self._ids.setdefault(key, node)
         self._places.setdefault(key, place)
@@ -120,9 +139,21 @@ class Records:
                 f"{self._places[key]}, {row.get(name)!r} at {place}. Keep one or change an id."
             )
 
-    def add_edge(self, source: Any, target: Any, place: str) -> None:
+    def add_edge(self, source: Any, target: Any, cells: Cells, place: str) -> None:
         self._ends.append(_checked(source, "an edge", "source", place))
         self._ends.append(_checked(target, "an edge", "target", place))
+        self._edge_rows.append(self._counted(cells, place))
+
+    def _counted(self, cells: Cells, place: str) -> Cells:
+        """The cells that are present. A file holds a default once, however many rows take it."""
+        row = {name: cell for name, cell in cells.items() if cell is not None}
+        self._size += sum(len(cell) if isinstance(cell, str) else 8 for cell in row.values())
+        if self._size > MAX_GRAPH_FILE_BYTES:
+            raise DataError(
+                f"At {place}, the values pass the limit of {MAX_GRAPH_FILE_BYTES:,} bytes. "
+                "Remove long values and defaults."
+            )
+        return row
 
     def name_nodes_by(self, column: str) -> None:
         """Make a column the ids, if it gives every node a name that no other node has."""
@@ -138,7 +169,7 @@ class Records:
             for row in self._rows.values():
                 row.pop(column, None)
 
-    def tables(self) -> tuple[pd.DataFrame, pd.DataFrame]:
+    def tables(self) -> Tables:
         if not self._rows and not self._ends:
             raise DataError("The file holds no nodes and no edges. Export the graph again.")
         ends = as_index(self._ids.get(str(end), end) for end in self._ends)
@@ -148,7 +179,18 @@ class Records:
         nodes = from_records(list(self._rows.values()), as_index(self._ids.values()))
         columns = list(dict.fromkeys([*self.columns, *nodes.columns]))
         edges = pd.DataFrame({"source": ends[::2], "target": ends[1::2]})
-        return edges, nodes.reindex(columns=columns)
+        if names := set().union(*self._edge_rows):
+            check_shape("Its edges", len(edges), len(names))
+            values = from_records(self._edge_rows, edges.index)
+            edges = edges.join(values.rename(columns={end: f"edge.{end}" for end in edges}))
+        if self.directed:
+            edges.attrs["directed"] = True
+        nodes = nodes.reindex(columns=columns)
+        if vectors := [
+            name for name in self.vectors if nodes[name].dropna().map(len).nunique() == 1
+        ]:
+            nodes.attrs["vectors"] = vectors
+        return edges, nodes
 
 
 def _checked(node: Any, owner: str, role: str, place: str) -> Hashable:

@@ -7,7 +7,7 @@ from sampler.io.formats import read_graph_file
 def plain(path):
     edges, nodes = read_graph_file(path)
     rows = nodes.to_dict("records") or [{}] * len(nodes)
-    return list(edges.itertuples(index=False, name=None)), {
+    return list(edges[["source", "target"]].itertuples(index=False, name=None)), {
         node: {name: cell for name, cell in row.items() if not is_missing(cell)}
         for node, row in zip(nodes.index.tolist(), rows, strict=True)
     }

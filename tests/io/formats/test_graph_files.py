@@ -6,7 +6,7 @@ import networkx as nx
 import pytest
 
 from sampler import AttributedGraph, DataError
-from sampler.io.formats import GRAPH_SUFFIXES, read_graph_file
+from sampler.io.formats import read_graph_file
 from tests.io.formats.files import graphml, plain, read
 
 NODES = {
@@ -29,7 +29,7 @@ def written(folder, suffix, nodes=NODES):
     return folder / f"g{suffix}"
 
 
-@pytest.mark.parametrize("suffix", GRAPH_SUFFIXES)
+@pytest.mark.parametrize("suffix", [".graphml", ".gml", ".gexf", ".json"])
 def test_what_networkx_writes_comes_back(tmp_path, suffix):
     path = written(tmp_path, suffix)
     assert plain(path) == ([("007", "7")], NODES)
@@ -42,7 +42,7 @@ def test_lists_come_back(tmp_path, suffix):
     assert plain(written(tmp_path, suffix, nodes))[1] == nodes
 
 
-@pytest.mark.parametrize("suffix", GRAPH_SUFFIXES)
+@pytest.mark.parametrize("suffix", [".graphml", ".gml", ".gexf", ".json"])
 @pytest.mark.parametrize("packed", [False, True])
 def test_a_file_cut_anywhere_is_refused(tmp_path, suffix, packed):
     content = written(tmp_path, suffix).read_bytes().strip()
@@ -52,7 +52,7 @@ def test_a_file_cut_anywhere_is_refused(tmp_path, suffix, packed):
             read(tmp_path, name, content[:length])
 
 
-@pytest.mark.parametrize("suffix", GRAPH_SUFFIXES)
+@pytest.mark.parametrize("suffix", [".graphml", ".gml", ".gexf", ".json"])
 def test_a_pickle_is_refused(tmp_path, suffix):
     with pytest.raises(DataError, match=f"g{suffix}: "):
         read(tmp_path, f"g{suffix}", pickle.dumps(NODES))
@@ -71,7 +71,7 @@ REFUSED = [
     ("graphml", graphml("</graph>\n<graph>"), "line 2, a second graph"),
     ("graphml", graphml(""), "no nodes"),
     ("graphml", '<?xml version="1.0" encoding="odd"?><graphml/>', "encoding"),
-    ("gexf", graphml(""), "<graphml>, not <gexf>"),
+    ("xml", "<svg/>", "<svg>, not <graphml>"),
     ("gml", "graph [ node [ id 1 x 1 ]\rnode [ id 1 ] ]", "'x': 1 at line 1, None at line 2"),
     ("gml", "graph [ node [ x 1 ] ]", "a node has no id"),
     ("gml", "graph [ ]\ngraph [ ]", "line 2, a second graph"),
@@ -83,7 +83,7 @@ REFUSED = [
     ("json", '{"nodes": ' + "[" * 100 + "]" * 100 + "}", "'nodes', nesting"),
     ("json", "[" * 100_000, "nesting"),
     ("json", "[1]", "layout is not supported"),
-    ("net", "*Vertices 1", "'.net' is not a supported"),
+    ("dot", "graph {}", "'.dot' is not a supported"),
 ]
 
 

@@ -1,0 +1,249 @@
+"""Graphs saved as arrays: Matrix Market, numpy's `.npz` and MATLAB's `.mat`. Never unpickles."""
+
+import io
+import re
+import struct
+import zlib
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import IO, Any
+from zipfile import BadZipFile, ZipFile
+
+import numpy as np
+import pandas as pd
+import scipy.io
+from scipy import sparse
+
+from sampler.errors import DataError
+from sampler.graph.vectors import as_cells
+from sampler.io.formats.records import Tables
+from sampler.io.limits import size_limit
+
+# The names under which each part is commonly saved, in any case. "" is scipy's `save_npz`.
+_ADJACENCY = ("adj", "adj_matrix", "adjacency", "a", "network", "")
+_EDGES = ("edges", "edge_index")
+_FEATURES = ("attr", "attr_matrix", "attributes", "node_features", "features", "x")
+_LABELS = ("labels", "label", "node_labels", "y")
+_NAMES = ("node_names", "class_names", "local_info")
+_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_NAMES}
+_SPARSE_PART = re.compile(r"(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
+_FACEBOOK100 = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
+_DAMAGE = (
+    *(ValueError, TypeError, LookupError, OverflowError, MemoryError, OSError, EOFError),
+    *(RuntimeError, BadZipFile, zlib.error, struct.error, scipy.io.matlab.MatReadError),
+)
+
+
+def read_matrix_market(stream: IO[bytes]) -> Tables:
+    """Ids count from 1, as in the file."""
+    # Network Repository writes the banner with one percent sign.
+    data = b"%%" + stream.read().removeprefix(b"\xef\xbb\xbf").lstrip().lstrip(b"%") + b"\n"
+    with _parsing("Matrix Market"):
+        rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(data))
+        _check_bytes(8 * max(rows, columns, entries), len(data))
+        edges, ids = _matrix_edges(scipy.io.mmread(io.BytesIO(data)), len(data))
+    edges[["source", "target"]] += 1
+    return edges, pd.DataFrame(index=ids + 1)
+
+
+def read_npz(stream: IO[bytes]) -> Tables:
+    data = stream.read()
+    with _parsing("npz"), ZipFile(io.BytesIO(data)) as archive:
+        _check_bytes(sum(member.file_size for member in archive.infolist()), len(data))
+        members = {name.removesuffix(".npy"): name for name in archive.namelist()}
+        arrays: dict[str, Any] = {}
+        parts: dict[str, dict[str, np.ndarray]] = {}
+        for name, member in members.items():
+            part = _SPARSE_PART.fullmatch(name.lower())
+            whole = (part[1] or "") if part else name.lower()
+            if whole in _KNOWN:
+                array = _npy(archive, member)
+                if part:
+                    parts.setdefault(whole, {})[part[2]] = array
+                else:
+                    arrays[whole] = array
+        arrays |= {name: _assembled(own) for name, own in parts.items() if "shape" in own}
+        return _tables(arrays, list(members), len(data))
+
+
+def read_mat(stream: IO[bytes]) -> Tables:
+    data = stream.read()
+    if data.startswith(b"MATLAB 7.3"):
+        raise DataError("MATLAB 7.3 files are not supported. Save it again with save(..., '-v7').")
+    with _parsing("MATLAB"):
+        _check_inflated(data)
+        listed = scipy.io.whosmat(io.BytesIO(data))
+        plain = [name for name, _, kind in listed if kind not in ("cell", "struct", "object")]
+        # An edge list is not taken, as it may count from 0 or from 1.
+        wanted = [name for name in plain if name.lower() in _KNOWN.difference(_EDGES)]
+        loaded = scipy.io.loadmat(io.BytesIO(data), variable_names=wanted)
+        arrays = {name.lower(): loaded[name] for name in wanted}
+        return _tables(arrays, [name for name, *_ in listed], len(data))
+
+
+@contextmanager
+def _parsing(format: str) -> Iterator[None]:
+    try:
+        yield
+    except DataError:
+        raise
+    except _DAMAGE as error:
+        raise DataError(
+            f"The file is cut off, malformed or not in {format} format ({error}). "
+            "Export the graph again."
+        ) from None
+
+
+def _check_bytes(needed: int, packed: int) -> None:
+    if needed > size_limit(packed):
+        raise DataError(
+            f"The arrays exceed the limit of {size_limit(packed):,} bytes for a file of "
+            f"{packed:,} bytes. Check their declared sizes, or save them without compression."
+        )
+
+
+def _check_inflated(data: bytes) -> None:
+    """A MATLAB 5 file does not say how large its compressed variables are, so they are counted."""
+    order = {b"IM": "<", b"MI": ">"}.get(data[126:128])
+    place, total = 128, 0
+    while order and place < len(data):
+        kind, length = struct.unpack_from(f"{order}II", data, place)
+        place += 8
+        if kind == 15:  # miCOMPRESSED
+            inflater, end = zlib.decompressobj(), min(place + length, len(data))
+            for start in range(place, end, 1 << 14):
+                total += len(inflater.decompress(data[start : min(start + (1 << 14), end)]))
+                _check_bytes(total, len(data))
+        place += length
+
+
+def _npy(archive: ZipFile, member: str) -> np.ndarray:
+    try:
+        with archive.open(member) as stream:
+            return np.lib.format.read_array(stream, allow_pickle=False)
+    except ValueError as error:
+        if "allow_pickle" not in str(error):
+            raise
+        raise DataError(
+            f"{member!r} is a pickle, which can run code when read. Save it as an array of "
+            "numbers or strings, and a sparse matrix with scipy.sparse.save_npz."
+        ) from None
+
+
+def _assembled(parts: Mapping[str, np.ndarray]) -> Any:
+    shape = tuple(parts["shape"].tolist())
+    if "row" in parts:
+        return sparse.coo_array((parts["data"], (parts["row"], parts["col"])), shape)
+    layout = parts["format"].astype(str).item() if "format" in parts else "csr"
+    if layout not in ("csr", "csc"):
+        raise DataError(f"The matrix is in {layout} layout. Save matrix.tocsr() instead.")
+    build = sparse.csr_array if layout == "csr" else sparse.csc_array
+    return build((parts["data"], parts["indices"], parts["indptr"]), shape)
+
+
+def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
+    for array in arrays.values():
+        if sparse.issparse(array) and array.format != "coo":
+            array.check_format(full_check=True)  # scipy's compiled code trusts the indices
+
+    def one_of(names: tuple[str, ...]) -> str | None:
+        found = [name for name in names if name in arrays]
+        if found[1:]:
+            raise DataError(f"{found[0]!r} and {found[1]!r} have the same role. Keep one of them.")
+        return next(iter(found), None)
+
+    links, features, labels = one_of(_ADJACENCY + _EDGES), one_of(_FEATURES), one_of(_LABELS)
+    if links is None:
+        raise DataError(
+            f"None of its arrays ({', '.join(listed[:20])}) is known to hold the links. Save the "
+            "adjacency matrix under the name A, or, in an npz file, pairs of row numbers as edges."
+        )
+    by_node = [name for name in (features, labels, "node_names", "local_info") if name in arrays]
+    if labels and not sparse.issparse(arrays[labels]):
+        arrays = {**arrays, labels: np.atleast_1d(arrays[labels].squeeze())}
+    counts = {name: arrays[name].shape[0] for name in by_node if name is not None}
+    if links in _EDGES:
+        edges, ids = _listed_edges(links, arrays[links], max(counts.values(), default=0), size)
+    else:
+        edges, ids = _matrix_edges(arrays[links], size)
+    for name, count in counts.items():
+        if count != len(ids):
+            raise DataError(
+                f"{name!r} has {count:,} rows and {links!r} has shape {arrays[links].shape}"
+                f"{f' and {len(ids):,} nodes' if len(ids) else ''}. Give one row for each node."
+            )
+    nodes = _nodes(arrays, features, labels, ids)
+    if "node_names" in arrays and (names := pd.Index(arrays["node_names"])).is_unique:
+        nodes.index = names
+        edges["source"], edges["target"] = names[edges["source"]], names[edges["target"]]
+    return edges, nodes
+
+
+def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
+    """The non-zero entries. A matrix that is not square links two kinds of node."""
+    rows, columns = matrix.shape
+    _check_bytes(8 * max(rows, columns), size)
+    entries = sparse.coo_array(matrix)
+    if entries.dtype.kind == "c" or np.isnan(entries.data).any():
+        raise DataError("The matrix holds complex numbers or NaN. Write 0 where there is no edge.")
+    entries.eliminate_zeros()
+    edges = pd.DataFrame({"source": entries.row, "target": entries.col}, dtype=np.int64)
+    if (entries.data != 1).any():
+        edges["weight"] = entries.data
+    if rows != columns:
+        edges.attrs["bipartite"] = True
+    elif (entries.tocsr() != entries.T).nnz:
+        edges.attrs["directed"] = True
+    return edges, pd.RangeIndex(rows if rows == columns else 0)
+
+
+def _listed_edges(name: str, pairs: Any, n_rows: int, size: int) -> tuple[pd.DataFrame, pd.Index]:
+    if pairs.ndim == 2 and len(pairs) == 2 and (name == "edge_index" or pairs.shape[1] != 2):
+        pairs = pairs.T
+    if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu" or (pairs < 0).any():
+        raise DataError(
+            f"{name!r} has shape {pairs.shape} and type {pairs.dtype}. Give two rows or two "
+            "columns of integers that count the nodes from 0."
+        )
+    edges = pd.DataFrame(pairs.astype(np.int64), columns=["source", "target"])
+    if not n_rows:
+        return edges, pd.Index(np.unique(edges))
+    n_nodes = max(n_rows, int(pairs.max(initial=0)) + 1)
+    _check_bytes(8 * n_nodes, size)
+    return edges, pd.RangeIndex(n_nodes)
+
+
+def _nodes(
+    arrays: Mapping[str, Any], features: str | None, labels: str | None, ids: pd.Index
+) -> pd.DataFrame:
+    nodes = pd.DataFrame(index=ids)
+    if features:
+        matrix = arrays[features]
+        nodes["features"] = as_cells(matrix.reshape(len(ids), -1) if matrix.ndim == 1 else matrix)
+        nodes.attrs["vectors"] = ["features"]
+    if labels:
+        nodes["label"] = _labels(arrays[labels], arrays.get("class_names"))
+        nodes.attrs["target"] = "label"
+    if "local_info" in arrays:
+        for name, codes in zip(_FACEBOOK100, arrays["local_info"].astype(int).T, strict=True):
+            nodes[name] = pd.Series(codes, ids, "Int64").mask(codes == 0).astype("category")
+        nodes.attrs["categorical"] = list(_FACEBOOK100)
+    return nodes
+
+
+def _labels(labels: Any, class_names: np.ndarray | None) -> Any:
+    """A class for each node, from its number or from a row that marks it."""
+    if labels.ndim == 2:
+        marks = sparse.csr_array(labels)
+        marks.eliminate_zeros()
+        if marks.shape[1] == 1:
+            return _labels(marks.toarray().ravel(), class_names)
+        if (np.diff(marks.indptr) != 1).any():
+            raise DataError(
+                "The labels give some nodes several classes or none. Save one class for each "
+                "node, or leave the labels out and give them as tags in a node table."
+            )
+        labels = marks.indices
+    if class_names is not None and labels.dtype.kind in "iu":
+        return pd.Series(class_names).reindex(labels).to_numpy()
+    return labels
