@@ -16,7 +16,7 @@ def attributed(shape, **columns):
         kind = "numeric" if column.dtype.kind in "if" else "tags" if has_lists else "categorical"
         kinds[kind].append(name)
     edges = pd.DataFrame(list(shape.edges), columns=["a", "b"])
-    return AttributedGraph.from_frames(edges, table, **kinds)
+    return AttributedGraph.from_frames(edges, table, **kinds, infer=not kinds)
 
 
 def random_graph(seed, kinds="cnt", missing=0.0, n=90):

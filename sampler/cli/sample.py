@@ -9,7 +9,13 @@ from sampler.atomic import atomic_path, check_output
 from sampler.cli.graph_options import graph_parser, input_files, read_from
 from sampler.cli.sampler_options import add_sampler_options, limits_from, sampler_from, user_path
 from sampler.errors import CapabilityError, ParameterError
-from sampler.io.write import EXTENSIONS, check_sample_path, write_sample
+from sampler.io.write import (
+    EXTENSIONS,
+    TABLE_EXTENSIONS,
+    check_edges_path,
+    check_sample_path,
+    write_sample,
+)
 
 if TYPE_CHECKING:
     from sampler.graph.attributed import AttributedGraph
@@ -21,13 +27,17 @@ _PLOT_MARK = "Drawn by sampler sample"  # in a figure's metadata
 def main(arguments: Sequence[str]) -> None:
     options = _parser().parse_args(arguments)
     check_sample_path(options.out, input_files(options), "--out")
+    if options.out_edges:
+        check_edges_path(options.out_edges, options.out, input_files(options), "--out-edges")
     plot = _plot_path(options)
     method = sampler_from(options)
     graph = read_from(options)
     if "attributes" in method.needs and not graph.schema.columns:
         unused = len(graph.attributes.columns)
         fix = (
-            "Name columns with --categorical, --numeric or --tags" if unused else "Add --nodes FILE"
+            "Name columns with --categorical, --numeric, --tags, --vectors or --text"
+            if unused
+            else "Add --nodes FILE"
         )
         raise CapabilityError(
             f"{method.name} chooses nodes by their attributes, and this graph has none that count "
@@ -45,8 +55,10 @@ def main(arguments: Sequence[str]) -> None:
         sample = method.sample(graph, options.size, options.seed, start, **limits_from(options))
     if not len(sample):
         raise ParameterError("The query budget does not pay for a single node. Raise it.")
-    write_sample(sample, options.out)
+    write_sample(sample, options.out, edges=options.out_edges)
     print_sample(graph, sample, f"{method.name} with seed {options.seed}", options.out)
+    if options.out_edges:
+        say(f"The edges are in {options.out_edges}")
     if plot:
         from sampler.plot.figure import sample_figure
 
@@ -65,6 +77,13 @@ def _parser() -> ArgumentParser:
     )
     add_sampler_options(
         parser, default_size="5%", out_help=f"the sample's file: {', '.join(EXTENSIONS)}"
+    )
+    parser.add_argument(
+        "--out-edges",
+        metavar="FILE",
+        type=user_path,
+        help="also write the edges among the sampled nodes, with their direction and attributes: "
+        f"{', '.join(TABLE_EXTENSIONS)}",
     )
     parser.add_argument("--start", metavar="ID", help="the first node (default: a random one)")
     parser.add_argument(

@@ -79,13 +79,6 @@ def from_records(records: list[dict[str, Any]], ids: pd.Index) -> pd.DataFrame:
     return table
 
 
-def networkx_tables(graph: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
-    """The edges and the node data of a networkx graph."""
-    nodes = from_records([data for _, data in graph.nodes(data=True)], as_index(graph))
-    pairs = list(graph.edges())
-    return pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)}), nodes
-
-
 @dataclass(frozen=True)
 class BuildReport:
     """What was merged or added on the way to a simple undirected graph."""

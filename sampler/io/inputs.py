@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.errors import DataError, ParameterError
-from sampler.graph.building import networkx_tables
+from sampler.graph.converting import networkx_tables
 from sampler.io.formats import read_graph_file
 from sampler.io.options import ReadOptions
 from sampler.io.tables.files import format_of, frame_table, is_graph_file, read_bytes, read_table

@@ -76,6 +76,7 @@ def read_graph(
             categorical=schema.categorical,
             numeric=schema.numeric,
             tags=schema.tags,
+            infer=False,
         )
     except DataError as error:
         raise DataError(f"{described}: {error}") from None

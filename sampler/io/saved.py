@@ -54,8 +54,10 @@ def read_saved(path: Path, nodes: Any, options: ReadOptions) -> AttributedGraph:
         kept.categorical + named("categorical"),
         kept.numeric + named("numeric", "dates"),
         kept.tags + named("tags"),
+        kept.vectors + named("vectors"),
+        kept.text + named("text"),
     )
-    unparsed = list(named("numeric", "dates", "tags"))
+    unparsed = list(named("numeric", "dates", "tags", "vectors"))
     if not unparsed:
         return graph.with_columns(schema)
     table = graph.attributes.copy(deep=False)
@@ -68,6 +70,8 @@ def read_saved(path: Path, nodes: Any, options: ReadOptions) -> AttributedGraph:
         schema,
         targets=graph.targets,
         report=graph.report,
+        edge_rows=graph.edge_rows,
+        directed=graph.directed,
     )
 
 
@@ -90,6 +94,10 @@ def _check_bounds(graph: AttributedGraph) -> None:
         and delimits(features.letter_ptr, features.n_values, features.letters)
         and features.codes.shape == (n, len(schema.categorical))
         and features.numbers.shape == (n, len(schema.numeric))
+        and [matrix.shape[0] for matrix in features.vectors] == [n] * len(schema.wide)
+        and graph.edge_rows.heads.shape == graph.edge_rows.tails.shape
+        and within(graph.edge_rows.heads, 0, n)
+        and within(graph.edge_rows.tails, 0, n)
         and within(graph.indices, 0, n)
         and within(features.codes, -1, features.n_values)
         and within(features.tags, 0, features.n_values)

@@ -41,7 +41,8 @@ def drive(
     prepare: Callable[[Run], Launch], source: Source, request: Request, keeps_edges: bool
 ) -> Outcome:
     # A subclass may answer differently from the arrays, so only the plain class is trusted.
-    in_memory = type(source) is GraphSource
+    # The arrays are symmetric, so a directed graph answers list by list.
+    in_memory = type(source) is GraphSource and not source.directed
     known = WholeGraph(source) if in_memory else FetchedGraph(Replies(source, request.start))  # type: ignore[arg-type]
     room = 1
     while True:

@@ -21,8 +21,9 @@ from sampler.graph.features import (
 )
 from sampler.kernels import view as v
 from sampler.kernels.compilation import Record
-from sampler.kernels.known import Known, frozen
+from sampler.kernels.known import Known, WholeGraph, frozen
 from sampler.sources.base import Row
+from sampler.sources.memory import GraphSource
 from sampler.sources.replies import Replies
 
 FIRST_CAPACITY = 4096
@@ -98,6 +99,8 @@ class FetchedGraph(Known):
         return [self._ids[number] for number in numbers.tolist()]
 
     def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+        if isinstance(source := self.replies.source, GraphSource):
+            return WholeGraph(source).graph_around(nodes)
         return self.replies.subgraph(nodes)
 
     def most_taken(self, size: int) -> int:

@@ -60,6 +60,8 @@ class Sample:
     weights_withheld: str | None = None
     #: The method's own edges, if any: both ends as places in `nodes`, and the size that has them.
     kept_edges: np.ndarray | None = None
+    #: The nodes' rows in the whole graph and its node count, once pickling has cut the graph down.
+    _rows: tuple[np.ndarray, int] | None = None
 
     def __len__(self) -> int:
         return len(self.nodes)
@@ -111,6 +113,24 @@ class Sample:
             weights_withheld=withheld,
         )
 
+    def mask(self, graph: AttributedGraph | None = None) -> np.ndarray:
+        """True at the sample's rows of the graph that it was drawn from, or else of `graph`."""
+        located = self._locate() if graph is None else (graph.positions(self.nodes), graph.n_nodes)
+        if located is None:
+            raise ParameterError(
+                "This sample was drawn from a source, which has no rows. Call mask(graph) with a "
+                "graph that holds its nodes."
+            )
+        rows, n_nodes = located
+        mask = np.zeros(n_nodes, bool)
+        mask[rows[: len(self)]] = True
+        return mask
+
+    def _locate(self) -> tuple[np.ndarray, int] | None:
+        if self._rows is not None or self._graph is None or self._graph.is_partial:
+            return self._rows
+        return self._graph.positions(self.nodes), self._graph.n_nodes
+
     def to_graph(self) -> AttributedGraph:
         """The induced subgraph. For a remote source it holds the links that the run saw."""
         if self._graph is None or not self.nodes:
@@ -121,16 +141,23 @@ class Sample:
         """The nodes' attributes, indexed by id, in the order drawn."""
         return self.to_graph().attributes if self.nodes else pd.DataFrame(index=as_index([]))
 
+    def edge_table(self) -> pd.DataFrame:
+        """The edges among the nodes as they were given: `source`, `target` and their attributes."""
+        return self.to_graph().edge_table()
+
     def to_networkx(self, induced: bool = True) -> "nx.Graph":
         """The sample with all edges among its nodes or, unless `induced`, with `edges` alone."""
         graph = self.to_graph().to_networkx()
         if not induced:
-            graph.clear_edges()
-            graph.add_edges_from(self.edges)
+            chosen = set(map(frozenset, self.edges))
+            graph.remove_edges_from([pair for pair in graph.edges() if set(pair) not in chosen])
         return graph
 
     def __getstate__(self) -> dict[str, Any]:
-        return {**vars(self), "_graph": self.to_graph() if self.nodes else None}
+        graph = self.to_graph() if self.nodes else None
+        if graph is not None:
+            graph.is_partial = True
+        return {**vars(self), "_graph": graph, "_rows": self._locate()}
 
     def __repr__(self) -> str:
         short = f", stopped because {self.stop_reason}" if self.stop_reason else ""

@@ -36,7 +36,7 @@ class GraphSource(Source):
         self.page_size, self.max_pages = page_size, max_pages
         self._holders: dict[str, dict[Hashable, list[Hashable]]] = {}
         Schema(hide).require(graph.attributes.columns)
-        self.graph = graph
+        self.graph, self.directed = graph, graph.directed
         self.schema = graph.schema.without(hide)
         self.features = (graph.with_columns(self.schema) if hide else graph).features
         self.held_out = None if held_out is None else np.asarray(held_out)
@@ -52,8 +52,8 @@ class GraphSource(Source):
         return int(ids.get_loc(node) if node in ids else self.graph.positions([node])[0])
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        graph, row = self.graph, self.row_of(node)
-        return graph.ids.take(graph.indices[graph.indptr[row] : graph.indptr[row + 1]]).tolist()
+        row, (indptr, indices) = self.row_of(node), self.graph.outgoing
+        return self.graph.ids.take(indices[indptr[row] : indptr[row + 1]]).tolist()
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         shown = [node for node in nodes if not self.is_excluded(node)]
@@ -72,12 +72,12 @@ class GraphSource(Source):
         return self.graph.ids.take([int(draw * self.graph.n_nodes)]).tolist()[0]
 
     def random_edge(self, draw: float) -> tuple[Hashable, Hashable] | None:
-        graph = self.graph
-        if not graph.n_edges:
+        indptr, indices = self.graph.outgoing
+        if not len(indices):
             return None
-        slot = int(draw * len(graph.indices))
-        head = np.searchsorted(graph.indptr, slot, side="right") - 1
-        first, second = graph.ids.take([head, graph.indices[slot]]).tolist()
+        slot = int(draw * len(indices))
+        head = np.searchsorted(indptr, slot, side="right") - 1
+        first, second = self.graph.ids.take([head, indices[slot]]).tolist()
         return first, second
 
     def all_nodes(self) -> list[Hashable]:

@@ -80,9 +80,13 @@ class Replies:
             if pd.api.types.infer_dtype(cells) == "integer":
                 table[name] = cells
         table = table.reindex(columns=list(dict.fromkeys([*table.columns, *schema.columns])))
+        link = tuple if self.source.directed else frozenset  # both ends list a mutual link
+        pairs = list({link(pair): pair for pair in pairs}.values())
         edges = pd.DataFrame({side: as_index(pair[side] for pair in pairs) for side in (0, 1)})
-        kinds = {kind: names for kind, names in vars(schema).items() if names or kind == "tags"}
-        return AttributedGraph.from_frames(edges, table, **kinds)
+        edges.attrs["directed"] = self.source.directed
+        graph = AttributedGraph.from_frames(edges, table, **vars(schema), infer=False)
+        graph.is_partial = True
+        return graph
 
     def _refuse_start(self, nodes: Sequence[Hashable], error: KeyError) -> None:
         if list(nodes) == [self._start] and error.args[:1] == (self._start,):

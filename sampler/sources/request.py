@@ -10,6 +10,7 @@ import numpy as np
 from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.converting import is_igraph
 from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.meter import UNLIMITED, Meter
@@ -33,13 +34,15 @@ def as_source(graph: Any) -> Source:
         return graph
     if isinstance(graph, AttributedGraph):
         return GraphSource(graph)
+    if is_igraph(graph):
+        return GraphSource(AttributedGraph.from_igraph(graph))
     import networkx as nx
 
     if isinstance(graph, nx.Graph):
         return GraphSource(AttributedGraph.from_networkx(graph))
     raise ParameterError(
-        f"Cannot sample a {type(graph).__name__}. Give an AttributedGraph, a networkx graph or a "
-        "Source."
+        f"Cannot sample a {type(graph).__name__}. Give an AttributedGraph, a networkx or igraph "
+        "graph, or a Source. For arrays there is AttributedGraph.from_arrays."
     )
 
 

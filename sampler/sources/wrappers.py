@@ -77,7 +77,8 @@ class Noise:
     def on_graph(self, graph: AttributedGraph) -> AttributedGraph:
         """The graph as `NoisySource` would show it, which is much faster to sample."""
         table = self.on_table(graph.attributes, graph.schema)
-        return AttributedGraph(graph.indptr, graph.indices, table, graph.schema)
+        edges: dict[str, Any] = {"edge_rows": graph.edge_rows, "directed": graph.directed}
+        return AttributedGraph(graph.indptr, graph.indices, table, graph.schema, **edges)
 
     def on_table(self, table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
         names = np.array([str(node) for node in table.index.tolist()], object)

@@ -51,7 +51,7 @@ def content_digest(graph: AttributedGraph) -> str:
     try:
         return graph_digest(graph)
     except DataError:  # such a graph can still be studied in one process
-        return joblib.hash(vars(graph) | {"report": None}, "sha1")
+        return joblib.hash(vars(graph) | {"report": None, "outgoing": graph.outgoing}, "sha1")
 
 
 def local_modules() -> dict[str, Path]:

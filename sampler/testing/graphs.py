@@ -25,6 +25,7 @@ def with_content(shape: nx.Graph, seed: int = 0) -> AttributedGraph:
         categorical=["kind"],
         numeric=["amount", "constant", "empty"],
         tags=["topics"],
+        infer=False,
     )
 
 

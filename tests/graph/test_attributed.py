@@ -94,7 +94,7 @@ def test_integer_ids_stay_exact_beside_float_edge_ends():
 def test_columns_outside_the_schema_are_kept_and_can_become_content():
     nodes = pd.DataFrame({"a": ["x", "y"], "b": [1.5, 2.5]})
     graph = AttributedGraph.from_frames(
-        pd.DataFrame([(0, 1)]), nodes, categorical="a", targets=Targets("a")
+        pd.DataFrame([(0, 1)]), nodes, categorical="a", targets=Targets("a"), infer=False
     )
     assert graph.features.numbers.shape == (2, 0)
     other = graph.with_columns(Schema(numeric="b"))

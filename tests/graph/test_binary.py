@@ -30,7 +30,7 @@ def triangle(ids=(1, 2, 3), **more):
     nodes = pd.DataFrame(COLUMNS | more).set_axis(index)
     edges = pd.DataFrame({"a": index[[0, 1, 2, 0]], "b": index[[1, 2, 0, 0]]})
     kinds = {"categorical": ["city", "grade"], "numeric": ["height", "seen"], "tags": "topics"}
-    return AttributedGraph.from_frames(edges, nodes, **kinds, targets=Targets("city"))
+    return AttributedGraph.from_frames(edges, nodes, **kinds, infer=False, targets=Targets("city"))
 
 
 @pytest.fixture
@@ -82,7 +82,7 @@ def test_what_cannot_be_stored_exactly_is_refused(path):
     [
         (lambda data: data[:-3], "damaged"),
         (lambda data: data[:-1] + b"\x55", "damaged"),
-        (lambda data: data[:8] + b"\x02" + data[9:], "format 2"),
+        (lambda data: data[:8] + b"\x63" + data[9:], "format 99"),
         (lambda data: b"", "not written by graph.save"),
     ],
 )

@@ -42,7 +42,9 @@ def drawn(graph, order, weights=None):
 @pytest.fixture(scope="module")
 def sample():
     nodes = pd.DataFrame(COLUMNS, index=IDS)
-    graph = sampler.AttributedGraph.from_frames(pd.DataFrame(EDGES), nodes, tags=["genres"])
+    graph = sampler.AttributedGraph.from_frames(
+        pd.DataFrame(EDGES), nodes, tags=["genres"], infer=False
+    )
     return drawn(graph, ORDER, [1.0, 1, 2, 4])
 
 

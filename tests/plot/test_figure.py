@@ -30,7 +30,7 @@ NODES = pd.DataFrame(
 
 def drawn(size=6, n=N, **kinds):
     edges = pd.DataFrame(nx.path_graph(n - 1).edges)  # the last node is isolated
-    graph = sampler.AttributedGraph.from_frames(edges, NODES[:n], **({"tags": []} | kinds))
+    graph = sampler.AttributedGraph.from_frames(edges, NODES[:n], **kinds, infer=False)
     sample = sampler.make_sampler("uniform").sample(graph, size=size)
     return sample, sample_figure(graph, sample, BAD_MATH)
 

@@ -66,7 +66,7 @@ def test_the_order_of_rows_does_not_change_a_sample():
     graph = random_graph(3)
     edges = pd.DataFrame(list(graph.to_networkx().edges)).sample(frac=1, random_state=0)
     nodes = graph.attributes.sample(frac=1, random_state=1)
-    shuffled = AttributedGraph.from_frames(edges, nodes, **vars(graph.schema))
+    shuffled = AttributedGraph.from_frames(edges, nodes, **vars(graph.schema), infer=False)
     assert SI().sample(shuffled, 40, start=5).nodes == SI().sample(graph, 40, start=5).nodes
 
 

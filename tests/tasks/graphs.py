@@ -9,7 +9,7 @@ def ring(columns, targets=None, **kinds):
     nodes = pd.DataFrame(columns)
     ids = np.arange(len(nodes))
     edges = pd.DataFrame({0: np.r_[ids, ids], 1: np.r_[ids + 1, ids * 7 + 3] % len(ids)})
-    return AttributedGraph.from_frames(edges, nodes, targets=targets, **kinds)
+    return AttributedGraph.from_frames(edges, nodes, targets=targets, **kinds, infer=not kinds)
 
 
 def mixed_columns(n=200, seed=0, n_tags=6):

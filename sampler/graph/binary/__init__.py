@@ -18,11 +18,14 @@ from sampler.graph.binary.values import (
     get_array,
     get_column,
     get_index,
+    get_matrix,
     load_cells,
     put_array,
     put_column,
+    put_matrix,
 )
 from sampler.graph.building import BuildReport
+from sampler.graph.edge_rows import EdgeRows
 from sampler.graph.features import Features
 from sampler.graph.schema import Schema, Targets
 
@@ -37,17 +40,31 @@ class GraphParts(Protocol):
     targets: Targets
     report: BuildReport
     features: Features
+    edge_rows: EdgeRows
+    directed: bool
+
+    @property
+    def outgoing(self) -> tuple[np.ndarray, np.ndarray]: ...
 
 
 def save_graph(graph: GraphParts, path: str | PathLike[str]) -> None:
     header, blocks = _take_apart(graph)
+    edges = graph.edge_rows
     header["report"] = list(map(int, astuple(graph.report)))
+    header["directed"] = graph.directed
+    header["edges"] = {
+        "ends": [put_array(end, blocks) for end in (edges.heads, edges.tails)],
+        "directed": edges.directed,
+        **_put_table(edges.attributes, "Edge column", blocks),
+    }
     write_blocks(header, blocks, Path(path).expanduser())
 
 
 def graph_digest(graph: GraphParts) -> str:
-    """Changes with any id, edge, cell, kind or target."""
+    """Changes with any id, link, cell, kind or target: with all that samplers and tasks see."""
     header, blocks = _take_apart(graph)
+    if graph.directed:
+        header["outgoing"] = [put_array(array, blocks) for array in graph.outgoing]
     digest = hashlib.sha256(json.dumps(header).encode())
     for block in blocks:
         digest.update(hashlib.sha256(block).digest())
@@ -55,41 +72,62 @@ def graph_digest(graph: GraphParts) -> str:
 
 
 def _take_apart(graph: GraphParts) -> tuple[Entry, list[Any]]:
-    table = graph.attributes
     blocks: list[Any] = [dump_cells([astuple(graph.schema), astuple(graph.targets)])]
-
-    def put(what: str, column: pd.Series | pd.Index) -> Entry:
-        try:
-            return put_column(column, blocks)
-        except DataError as error:
-            raise DataError(f"{what}: {error} Use numbers, text, dates or tuples.") from None
-
-    features = (getattr(graph.features, each.name) for each in fields(Features)[:-1])
+    *arrays, vectors = (getattr(graph.features, each.name) for each in fields(Features))
     return {
-        "ids": put("The node ids", table.index),
-        "names": put("The column names", table.columns),
-        "columns": [put(f"Column {name!r}", column) for name, column in table.items()],
+        "ids": _put("The node ids", graph.attributes.index, blocks),
+        **_put_table(graph.attributes, "Column", blocks),
         "adjacency": [put_array(array, blocks) for array in (graph.indptr, graph.indices)],
-        "features": [put_array(array, blocks) for array in features],
+        "features": [put_array(array, blocks) for array in arrays],
+        "vectors": [put_matrix(matrix, blocks) for matrix in vectors],
     }, blocks
 
 
+def _put(what: str, column: pd.Series | pd.Index, blocks: list[Any]) -> Entry:
+    try:
+        return put_column(column, blocks)
+    except DataError as error:
+        raise DataError(f"{what}: {error} Use numbers, text, dates or tuples.") from None
+
+
+def _put_table(table: pd.DataFrame, what: str, blocks: list[Any]) -> Entry:
+    return {
+        "names": _put("The column names", table.columns, blocks),
+        "columns": [_put(f"{what} {name!r}", column, blocks) for name, column in table.items()],
+    }
+
+
+def _get_table(entry: Entry, index: pd.Index, blocks: list[np.ndarray]) -> pd.DataFrame:
+    columns = {place: get_column(part, blocks) for place, part in enumerate(entry["columns"])}
+    table = pd.DataFrame(columns, index=pd.RangeIndex(len(index)), copy=False)
+    table.index, table.columns = index, get_index(entry["names"], blocks)
+    return table
+
+
+def _get_edges(entry: Entry, blocks: list[np.ndarray]) -> EdgeRows:
+    heads, tails = (get_array(end, blocks) for end in entry["ends"])
+    attributes = _get_table(entry, pd.RangeIndex(len(heads)), blocks)
+    return EdgeRows(heads, tails, attributes, entry["directed"])
+
+
 def read_parts(path: Path, mapped: bool) -> dict[str, Any]:
-    """The arguments of `AttributedGraph`, from a file that `save_graph` wrote."""
+    """The arguments of `AttributedGraph`, from a file that `save_graph` wrote.
+
+    Format 1 has no vectors, no edge rows and no direction.
+    """
     header, blocks = read_blocks(path, mapped)
     kinds, targets = load_cells(blocks[0].tobytes())
-    ids = get_index(header["ids"], blocks).rename("id")
-    columns = {place: get_column(entry, blocks) for place, entry in enumerate(header["columns"])}
-    table = pd.DataFrame(columns, index=pd.RangeIndex(len(ids)), copy=False)
-    table.index, table.columns = ids, get_index(header["names"], blocks)
     indptr, indices = (get_array(entry, blocks) for entry in header["adjacency"])
-    arrays: list[Any] = [get_array(entry, blocks) for entry in header["features"]]
+    features: list[Any] = [get_array(entry, blocks) for entry in header["features"]]
+    features.append(tuple(get_matrix(entry, blocks) for entry in header.get("vectors", ())))
     return {
         "indptr": indptr,
         "indices": indices,
-        "attributes": table,
+        "attributes": _get_table(header, get_index(header["ids"], blocks).rename("id"), blocks),
         "schema": Schema(*kinds),
         "targets": Targets(*targets),
         "report": BuildReport(*header["report"]),
-        "features": Features(*arrays),
+        "features": Features(*features),
+        "edge_rows": _get_edges(header["edges"], blocks) if "edges" in header else None,
+        "directed": header.get("directed", False),
     }

@@ -17,7 +17,7 @@ from sampler.atomic import atomic_path
 from sampler.errors import DataError
 
 MAGIC = b"\x89SAMPLER"
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 PREFIX = struct.Struct("<8sIQI")
 ALIGNMENT = 64
 
@@ -51,10 +51,10 @@ def read_blocks(path: Path, mapped: bool) -> tuple[Any, list[np.ndarray]]:
         np.asarray(np.memmap(path, np.uint8, mode="c")) if mapped else np.fromfile(path, np.uint8)
     )
     _, version, length, checksum = PREFIX.unpack_from(data.data)
-    if version != FORMAT_VERSION:
+    if not 1 <= version <= FORMAT_VERSION:
         raise DataError(
-            f"{path} is in format {version}, and this version of sampler reads format "
-            f"{FORMAT_VERSION}. Upgrade sampler, or save the graph again."
+            f"{path} is in format {version}, and this version of sampler reads formats up "
+            f"to {FORMAT_VERSION}. Upgrade sampler, or save the graph again."
         )
     end = PREFIX.size + length
     if zlib.crc32(data[PREFIX.size :].data) != checksum or end > len(data):

@@ -14,8 +14,10 @@ from uuid import UUID
 import numpy as np
 import pandas as pd
 import pyarrow as pa
+from scipy import sparse
 
 from sampler.errors import DataError
+from sampler.graph.vectors import Matrix, SparseVector, as_cells
 
 _PLAIN = frozenset({type(None), bool, int, float, str})
 
@@ -71,6 +73,10 @@ _CODECS: dict[type, tuple[Callable[[Any], Any], Callable[[Any], Any]]] = {
     pd.Timedelta: (str, pd.Timedelta),
     type(pd.NA): (str, lambda _: pd.NA),
     type(pd.NaT): (str, lambda _: pd.NaT),
+    SparseVector: (
+        lambda v: _each([v.indices, v.values, v.width]),
+        lambda parts: SparseVector(*parts),
+    ),
     np.ndarray: (_from_numpy, _to_array),
     np.generic: (_from_numpy, lambda parts: _to_array(parts)[()]),
 }
@@ -103,6 +109,41 @@ def get_array(entry: Entry, blocks: list[np.ndarray]) -> np.ndarray:
     return blocks[entry["block"]].view(entry["dtype"]).reshape(entry["shape"])
 
 
+def put_matrix(matrix: Matrix, blocks: list[Any]) -> Entry:
+    if isinstance(matrix, np.ndarray):
+        return put_array(matrix, blocks)
+    arrays = (matrix.data, matrix.indices, matrix.indptr)
+    return {"csr": [put_array(array, blocks) for array in arrays], "shape": matrix.shape}
+
+
+def get_matrix(entry: Entry, blocks: list[np.ndarray]) -> Matrix:
+    if "csr" not in entry:
+        return get_array(entry, blocks)
+    arrays = tuple(get_array(part, blocks) for part in entry["csr"])
+    matrix = sparse.csr_array(arrays, shape=tuple(entry["shape"]))
+    matrix.check_format(full_check=True)
+    return matrix
+
+
+def _stacked(cells: list[Any]) -> Matrix | None:
+    """The cells as the rows of a matrix, if all are vectors of one form and type."""
+
+    def form(cell: Any) -> Any:
+        if type(cell) is SparseVector:
+            return "sparse", cell.width, cell.values.dtype
+        numbers = type(cell) is np.ndarray and cell.ndim == 1 and cell.dtype.kind in "biuf"
+        return ("dense", len(cell), cell.dtype) if numbers and len(cell) else None
+
+    if not cells or not (first := form(cells[0])) or any(form(cell) != first for cell in cells):
+        return None
+    if first[0] == "dense":
+        return np.stack(cells)
+    values = np.concatenate([cell.values for cell in cells])
+    indices = np.concatenate([cell.indices for cell in cells])
+    indptr = np.cumsum([0, *(len(cell.indices) for cell in cells)])
+    return sparse.csr_array((values, indices, indptr), shape=(len(cells), first[1]))
+
+
 def put_column(column: pd.Series | pd.Index, blocks: list[Any]) -> Entry:
     dtype = column.dtype
     if isinstance(dtype, pd.CategoricalDtype):
@@ -113,6 +154,14 @@ def put_column(column: pd.Series | pd.Index, blocks: list[Any]) -> Entry:
             "ordered": bool(dtype.ordered),
         }
     if pd.api.types.is_object_dtype(dtype):
+        present = np.asarray(pd.notna(column))
+        if (matrix := _stacked(column[present].tolist())) is not None:
+            return {
+                "kind": "vectors",
+                "matrix": put_matrix(matrix, blocks),
+                "present": put_array(present, blocks),
+                "gaps": put_column(column[~present], blocks),
+            }
         blocks.append(dump_cells(column))
         return {"kind": "cells", "block": len(blocks) - 1}
     if isinstance(dtype, np.dtype):
@@ -135,6 +184,12 @@ def get_column(entry: Entry, blocks: list[np.ndarray]) -> pd.Series:
         return pd.Series(pd.Categorical.from_codes(codes, categories, entry["ordered"]))
     if entry["kind"] == "array":
         return pd.Series(get_array(entry, blocks), copy=False)
+    if entry["kind"] == "vectors":
+        present = get_array(entry["present"], blocks)
+        cells = np.empty(len(present), object)
+        cells[present] = as_cells(get_matrix(entry["matrix"], blocks))
+        cells[~present] = get_column(entry["gaps"], blocks).to_numpy()
+        return pd.Series(cells, dtype=object)
     block = blocks[entry["block"]]
     if entry["kind"] == "cells":
         return pd.Series(np.fromiter(load_cells(block.tobytes()), object), dtype=object)

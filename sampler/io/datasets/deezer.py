@@ -11,4 +11,4 @@ from sampler.graph.attributed import AttributedGraph
 def read(edges: Path, genres: Path) -> AttributedGraph:
     liked = {int(user): names for user, names in json.loads(genres.read_bytes()).items()}
     nodes = pd.Series(liked).sort_index().to_frame("genres")
-    return AttributedGraph.from_frames(pd.read_csv(edges), nodes, tags="genres")
+    return AttributedGraph.from_frames(pd.read_csv(edges), nodes, tags="genres", infer=False)

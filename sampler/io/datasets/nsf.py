@@ -43,5 +43,6 @@ def read(path: Path) -> AttributedGraph:
         graph.nodes[CATEGORICAL + NUMERIC],
         categorical=CATEGORICAL,
         numeric=NUMERIC,
+        infer=False,
         targets=Targets(regression="dur"),
     )

@@ -28,6 +28,7 @@ def read(routes: Path, airports: Path, numeric_only: bool = False) -> Attributed
         nodes.loc[nodes.index.isin(edges.stack()), ["name", *categorical, *NUMERIC]],
         categorical=categorical,
         numeric=NUMERIC,
+        infer=False,
         targets=Targets(classification=None if numeric_only else "dst", regression="altitude"),
     )
 

@@ -22,5 +22,6 @@ def read(citations: Path, patents: Path, category: int) -> AttributedGraph:
         nodes.rename(columns=columns),
         categorical=CATEGORICAL.values(),
         numeric=NUMERIC.values(),
+        infer=False,
         targets=Targets(classification="country", regression="claims"),
     )

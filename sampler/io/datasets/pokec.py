@@ -28,5 +28,6 @@ def read(relationships: Path, profiles: Path) -> AttributedGraph:
         read_delimited(relationships, sep="\t", header=None, dtype="int32"),
         nodes,
         categorical=["gender", "age"],
+        infer=False,
         targets=Targets(classification="gender"),
     )

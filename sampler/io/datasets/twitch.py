@@ -18,5 +18,6 @@ def read(edges: Path, streamers: Path) -> AttributedGraph:
         nodes[CATEGORICAL + NUMERIC],
         categorical=CATEGORICAL,
         numeric=NUMERIC,
+        infer=False,
         targets=Targets(classification="mature", regression="days"),
     )

@@ -13,7 +13,9 @@ def read(links: Path, articles: Path, categories: Path) -> AttributedGraph:
     titles = _table(articles, "article")["article"]
     filed = _table(categories, "article", "category").groupby("article")["category"].agg(list)
     nodes = pd.DataFrame({"categories": [filed.get(title, []) for title in titles]}, index=titles)
-    return AttributedGraph.from_frames(_table(links, "source", "target"), nodes, tags="categories")
+    return AttributedGraph.from_frames(
+        _table(links, "source", "target"), nodes, tags="categories", infer=False
+    )
 
 
 def _table(path: Path, *names: str) -> pd.DataFrame:

@@ -24,32 +24,63 @@ class Writable(Protocol):
     def __len__(self) -> int: ...
 
 
-EXTENSIONS = (".csv", ".parquet", ".graphml", ".gexf")
+TABLE_EXTENSIONS = (".csv", ".parquet")
+EXTENSIONS = (*TABLE_EXTENSIONS, ".graphml", ".gexf")
 
 
-def write_sample(sample: Writable, path: str | Path, *, inputs: Iterable[str | Path] = ()) -> None:
+def write_sample(
+    sample: Writable,
+    path: str | Path,
+    *,
+    edges: str | Path | None = None,
+    inputs: Iterable[str | Path] = (),
+) -> None:
     """Write the nodes in the order drawn, with their ids, attributes and weights.
 
     The extension picks the format: .csv, .parquet, or with the induced edges .graphml or .gexf.
-    A `path` that is one of the files in `inputs`, under any name, is refused.
+    `edges` names a second file, .csv or .parquet, for a table of those edges as they were given.
+    A path that is one of the files in `inputs`, under any name, is refused.
     """
     # Imported here, so that a command's --help can use this module.
-    from sampler.io.write.graphs import write_gexf, write_graphml
-    from sampler.io.write.tables import write_parquet, write_spreadsheet
+    from sampler.io.write import graphs, tables
 
-    path = Path(path).expanduser()
+    path, inputs = Path(path).expanduser(), list(inputs)
     check_sample_path(path, inputs, "path")
+    if edges is not None:
+        edges = Path(edges).expanduser()
+        check_edges_path(edges, path, inputs, "edges")
     if not len(sample):
         raise ParameterError(f"The sample has no nodes to write: {sample.stop_reason}")
-    writers = write_spreadsheet, write_parquet, write_graphml, write_gexf
-    writers[EXTENSIONS.index(path.suffix.lower())](sample.to_graph(), sample.weights, path)
+    graph, suffix = sample.to_graph(), path.suffix.lower()
+    table_writers = {".csv": tables.write_spreadsheet, ".parquet": tables.write_parquet}
+    graph_writers = {".graphml": graphs.write_graphml, ".gexf": graphs.write_gexf}
+    if suffix in table_writers:
+        table_writers[suffix](tables.node_table(graph, sample.weights), path)
+    else:
+        graph_writers[suffix](graph, sample.weights, path)
+    if edges is not None:
+        table_writers[edges.suffix.lower()](tables.edge_table(graph), edges)
 
 
 def check_sample_path(path: Path, inputs: Iterable[str | Path], option: str) -> None:
     """Raise now what `write_sample` would raise about its path."""
     check_output(path, inputs, option)
-    if path.suffix.lower() not in EXTENSIONS:
+    _check_extension(path, EXTENSIONS, "samples", option)
+
+
+def check_edges_path(
+    path: Path, sample_path: Path, inputs: Iterable[str | Path], option: str
+) -> None:
+    """Raise now what `write_sample` would raise about `edges`."""
+    check_output(path, inputs, option)
+    _check_extension(path, TABLE_EXTENSIONS, "edge tables", option)
+    if path.resolve() == sample_path.resolve():
+        raise ParameterError(f"{path} is the sample's own file. Give {option} another name.")
+
+
+def _check_extension(path: Path, allowed: tuple[str, ...], what: str, option: str) -> None:
+    if path.suffix.lower() not in allowed:
         raise ParameterError(
-            f"Cannot tell a format for samples from the name {path}. "
-            f"End {option} in one of {', '.join(EXTENSIONS)}."
+            f"Cannot tell a format for {what} from the name {path}. "
+            f"End {option} in one of {', '.join(allowed)}."
         )

@@ -15,10 +15,11 @@ import pandas as pd
 
 from sampler.atomic import atomic_path
 from sampler.graph.attributed import AttributedGraph
-from sampler.io.write.tables import as_text, distinct_ids, node_table
+from sampler.io.write.tables import as_text, distinct_ids, node_table, renamed
 
 _EXACT_IN_A_DOUBLE = 2**53  # igraph holds every number as a double
 _UNREADABLE_NAMES = ("self", "node_for_adding")  # networkx passes attributes as keywords
+_UNREADABLE_EDGE_NAMES = ("self", "u_for_edge", "v_for_edge", "key", "id")
 _FORBIDDEN = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 _ENTITIES = {'"': "&quot;", "\t": "&#9;", "\n": "&#10;", "\r": "&#13;"}
 
@@ -32,59 +33,80 @@ class _Column:
     cells: list[str | None]
 
 
+@dataclass(frozen=True)
+class _Parts:
+    ids: list[str]
+    columns: list[_Column]
+    ends: list[str]  # each edge's source and target, as XML attributes
+    edge_columns: list[_Column]
+    direction: str
+
+
 def write_graphml(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    _write_xml(_graphml(*_parts(graph, weights)), path)
+    _write_xml(_graphml(_parts(graph, weights)), path)
 
 
 def write_gexf(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    _write_xml(_gexf(*_parts(graph, weights)), path)
+    _write_xml(_gexf(_parts(graph, weights)), path)
 
 
-def _graphml(
-    ids: list[str], columns: list[_Column], edges: Iterable[tuple[int, int]]
-) -> Iterator[str]:
+def _graphml(parts: _Parts) -> Iterator[str]:
+    def data(prefix: str, columns: list[_Column], row: int) -> str:
+        return "".join(f'<data key="{prefix}{k}">{cell}</data>' for k, cell in _cells(columns, row))
+
     yield '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">'
-    for key, column in enumerate(columns):
-        yield f'<key id="d{key}" for="node" attr.name="{column.name}" attr.type="{column.type}"/>'
-    yield '<graph edgedefault="undirected">'
-    for row, node in enumerate(ids):
-        data = "".join(f'<data key="d{key}">{cell}</data>' for key, cell in _cells(columns, row))
-        yield f'<node id="{node}">{data}</node>'
-    for head, tail in edges:
-        yield f'<edge source="{ids[head]}" target="{ids[tail]}"/>'
+    for prefix, owner, columns in (("d", "node", parts.columns), ("e", "edge", parts.edge_columns)):
+        for key, column in enumerate(columns):
+            described = f'attr.name="{column.name}" attr.type="{column.type}"'
+            yield f'<key id="{prefix}{key}" for="{owner}" {described}/>'
+    yield f'<graph edgedefault="{parts.direction}">'
+    for row, node in enumerate(parts.ids):
+        yield f'<node id="{node}">{data("d", parts.columns, row)}</node>'
+    for row, ends in enumerate(parts.ends):
+        yield f"<edge {ends}>{data('e', parts.edge_columns, row)}</edge>"
     yield "</graph>\n</graphml>"
 
 
-def _gexf(
-    ids: list[str], columns: list[_Column], edges: Iterable[tuple[int, int]]
-) -> Iterator[str]:
+def _gexf(parts: _Parts) -> Iterator[str]:
+    def data(columns: list[_Column], row: int) -> str:
+        cells = "".join(f'<attvalue for="{k}" value="{cell}"/>' for k, cell in _cells(columns, row))
+        return f"<attvalues>{cells}</attvalues>" if columns else ""
+
+    # GEXF has a place of its own for an edge's weight, which is where Gephi looks for it.
+    weights = [c for c in parts.edge_columns if c.name == "weight" and c.type in ("long", "double")]
+    edge_columns = [column for column in parts.edge_columns if column not in weights]
     yield '<gexf xmlns="http://www.gexf.net/1.2draft" version="1.2">'
-    yield '<graph defaultedgetype="undirected" mode="static">'
-    yield '<attributes class="node" mode="static">'
-    for key, column in enumerate(columns):
-        yield f'<attribute id="{key}" title="{column.name}" type="{column.type}"/>'
-    yield "</attributes>\n<nodes>"
+    yield f'<graph defaultedgetype="{parts.direction}" mode="static">'
+    for owner, columns in (("node", parts.columns), ("edge", edge_columns)):
+        yield f'<attributes class="{owner}" mode="static">'
+        for key, column in enumerate(columns):
+            yield f'<attribute id="{key}" title="{column.name}" type="{column.type}"/>'
+        yield "</attributes>"
+    yield "<nodes>"
     # Readers let a node's label hide the attribute of that name, so the two must agree.
-    labels = next((column.cells for column in columns if column.name == "label"), ids)
-    for row, (node, label) in enumerate(zip(ids, labels, strict=True)):
-        data = "".join(f'<attvalue for="{k}" value="{cell}"/>' for k, cell in _cells(columns, row))
+    labels = next((column.cells for column in parts.columns if column.name == "label"), parts.ids)
+    for row, (node, label) in enumerate(zip(parts.ids, labels, strict=True)):
         labeled = "" if label is None else f' label="{label}"'
-        yield f'<node id="{node}"{labeled}><attvalues>{data}</attvalues></node>'
+        yield f'<node id="{node}"{labeled}>{data(parts.columns, row)}</node>'
     yield "</nodes>\n<edges>"
-    for number, (head, tail) in enumerate(edges):
-        yield f'<edge id="{number}" source="{ids[head]}" target="{ids[tail]}"/>'
+    for row, ends in enumerate(parts.ends):
+        weight = "".join(f' weight="{cell}"' for _, cell in _cells(weights, row))
+        yield f'<edge id="{row}" {ends}{weight}>{data(edge_columns, row)}</edge>'
     yield "</edges>\n</graph>\n</gexf>"
 
 
-def _parts(
-    graph: AttributedGraph, weights: np.ndarray | None
-) -> tuple[list[str], list[_Column], Iterable[tuple[int, int]]]:
-    nodes = graph.ids.tolist()
+def _parts(graph: AttributedGraph, weights: np.ndarray | None) -> _Parts:
+    nodes, edges = graph.ids.tolist(), graph.edge_rows.distinct()
     table = node_table(graph, weights, _UNREADABLE_NAMES).drop(columns="id")
     ids = distinct_ids(nodes, (_escaped(str(node)) for node in nodes))
-    columns = [_column(str(name), column) for name, column in table.items()]
-    heads, tails = graph.edge_positions()
-    return ids, columns, zip(heads.tolist(), tails.tolist(), strict=True)
+    pairs = zip(edges.heads.tolist(), edges.tails.tolist(), strict=True)
+    return _Parts(
+        ids,
+        [_column(str(name), column) for name, column in table.items()],
+        [f'source="{ids[head]}" target="{ids[tail]}"' for head, tail in pairs],
+        [_column(*each) for each in renamed(edges.attributes, _UNREADABLE_EDGE_NAMES).items()],
+        "directed" if edges.directed else "undirected",
+    )
 
 
 def _column(name: str, column: pd.Series) -> _Column:

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Collection, Iterable
+from dataclasses import dataclass
 from datetime import date, datetime, time
 from pathlib import Path
 from typing import Any
@@ -15,10 +16,33 @@ from sampler.atomic import atomic_path
 from sampler.errors import DataError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import COLLECTIONS, as_tags, is_missing
+from sampler.graph.vectors import SparseVector, as_vector
 from sampler.io.spreadsheet import write_csv
 
 TAG_SEPARATOR = "|"
 _TAKEN_FOR_SEPARATORS = frozenset("|;,")
+
+
+@dataclass(frozen=True)
+class _Vector:
+    """Marks a cell as a vector, since a list alone would be written as tags."""
+
+    cell: np.ndarray | SparseVector
+
+    def plain(self) -> Any:
+        if isinstance(self.cell, SparseVector):
+            return {name: getattr(self.cell, name) for name in ("width", "indices", "values")}
+        return self.cell
+
+    def __str__(self) -> str:
+        return json.dumps(self.plain(), default=_shortest, separators=(",", ":"))
+
+
+def _shortest(numbers: np.ndarray) -> list[Any]:
+    """`tolist` alone would turn the float32 0.1 into 0.10000000149011612."""
+    if numbers.dtype.kind == "f":
+        return numbers.astype(str).astype(float).tolist()
+    return numbers.astype(np.int64).tolist()
 
 
 def node_table(
@@ -26,15 +50,31 @@ def node_table(
 ) -> pd.DataFrame:
     """`id`, every attribute, and the weights. No attribute takes the name `id` or one reserved."""
     attributes = graph.attributes.reset_index(drop=True)
-    names = [str(name) for name in attributes.columns]
-    columns = {"id": pd.Series(graph.ids)}
-    for name, (_, column) in zip(names, attributes.items(), strict=True):
-        if name.casefold() in ("id", *reserved) or name in columns:
-            name = _unused(name, "original_", [*names, *columns])
-        columns[name] = column
+    for name in graph.schema.vectors:
+        cells = map(as_vector, attributes[name])
+        attributes[name] = [None if cell is None else _Vector(cell) for cell in cells]
+    columns = {"id": pd.Series(_writable_ids(graph.ids)), **renamed(attributes, ("id", *reserved))}
     if weights is not None:
         columns[weight_column(columns)] = pd.Series(weights)
     return pd.DataFrame(columns)
+
+
+def edge_table(graph: AttributedGraph) -> pd.DataFrame:
+    """`source`, `target` and every attribute, of each edge as it was given."""
+    edges, ids = graph.edge_rows, _writable_ids(graph.ids)
+    ends = {"source": ids[edges.heads], "target": ids[edges.tails]}
+    return pd.DataFrame({**ends, **renamed(edges.attributes, ends)})
+
+
+def renamed(attributes: pd.DataFrame, reserved: Collection[str]) -> dict[str, pd.Series]:
+    """The columns, under distinct names of which none is reserved."""
+    names = [str(name) for name in attributes.columns]
+    columns: dict[str, pd.Series] = {}
+    for name, (_, column) in zip(names, attributes.items(), strict=True):
+        if name.casefold() in reserved or name in columns:
+            name = _unused(name, "original_", [*names, *columns])
+        columns[name] = column
+    return columns
 
 
 def weight_column(attributes: Iterable[object]) -> str:
@@ -91,16 +131,14 @@ def _joined(cell: Any) -> str | None:
     return TAG_SEPARATOR.join(texts) or None
 
 
-def write_spreadsheet(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    table = _table(graph, weights)
+def write_spreadsheet(table: pd.DataFrame, path: Path) -> None:
     for name, column in table.items():
         if column.dtype.kind not in "biuf":
             table[name] = as_text(column)
     write_csv(table, path)
 
 
-def write_parquet(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    table = _table(graph, weights)
+def write_parquet(table: pd.DataFrame, path: Path) -> None:
     for name, column in table.items():
         if column.dtype == object:
             table[name] = _storable(column)
@@ -109,15 +147,14 @@ def write_parquet(graph: AttributedGraph, weights: np.ndarray | None, path: Path
         parquet.write_table(arrow, unfinished, write_page_checksum=True)
 
 
-def _table(graph: AttributedGraph, weights: np.ndarray | None) -> pd.DataFrame:
-    table = node_table(graph, weights)
-    if table["id"].dtype == object:
-        table["id"] = distinct_ids(table["id"], map(str, table["id"]))
-    return table
+def _writable_ids(ids: pd.Index) -> pd.Index:
+    return pd.Index(distinct_ids(ids, map(str, ids))) if ids.dtype == object else ids
 
 
 def _storable(column: pd.Series) -> pd.Series:
     """Sets as sorted lists, and as text what has no one Arrow type."""
+    if any(isinstance(cell, _Vector) for cell in column):
+        return column.map(_Vector.plain, na_action="ignore")
     cells = [as_tags(cell) if isinstance(cell, set | frozenset) else cell for cell in column]
     try:
         kind = pa.array(cells, from_pandas=True).type

@@ -26,7 +26,7 @@ def points() -> pd.DataFrame:
 def two_classes() -> AttributedGraph:
     """The complete graph on `points`. Samplers see the coordinates and not the class."""
     edges = pd.DataFrame(np.transpose(np.triu_indices(LARGE + SMALL, 1)))
-    return AttributedGraph.from_frames(edges, points(), numeric=["x", "y"])
+    return AttributedGraph.from_frames(edges, points(), numeric=["x", "y"], infer=False)
 
 
 class Extremes(Sampler):

@@ -1,0 +1,153 @@
+"""Other libraries' graphs, arrays and two-mode edge lists, as an edge table and a node table.
+
+An edge table whose `attrs` hold `"directed"` declares whether its edges have a direction.
+"""
+
+import sys
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sampler.errors import DataError
+from sampler.graph.building import from_records
+from sampler.graph.ids import as_index
+from sampler.graph.vectors import as_cells
+
+Tables = tuple[pd.DataFrame, pd.DataFrame]
+
+
+def networkx_tables(graph: Any) -> Tables:
+    nodes = from_records([data for _, data in graph.nodes(data=True)], as_index(graph))
+    rows = list(graph.edges(data=True))
+    heads, tails = (as_index(row[side] for row in rows) for side in (0, 1))
+    attributes = from_records([row[2] for row in rows], pd.RangeIndex(len(rows)))
+    return edge_frame(heads, tails, attributes, graph.is_directed()), nodes
+
+
+def is_igraph(graph: Any) -> bool:
+    return "igraph" in sys.modules and isinstance(graph, sys.modules["igraph"].Graph)
+
+
+def igraph_tables(graph: Any) -> Tables:
+    """The ids are the vertices' names if each has its own, and else their numbers."""
+    records = [vertex.attributes() for vertex in graph.vs]
+    names = [record.get("name") for record in records]
+    named = None not in names and len(set(names)) == len(names)
+    ids = as_index(names if named else np.arange(len(records)))
+    nodes = from_records(records, ids).drop(columns=["name"] if named and names else [])
+    ends = np.array(graph.get_edgelist(), np.int64).reshape(-1, 2)
+    data = [edge.attributes() for edge in graph.es]
+    attributes = from_records(data, pd.RangeIndex(len(data)))
+    return edge_frame(ids[ends[:, 0]], ids[ends[:, 1]], attributes, graph.is_directed()), nodes
+
+
+def edge_frame(
+    heads: pd.Index, tails: pd.Index, attributes: pd.DataFrame, directed: bool
+) -> pd.DataFrame:
+    edges = pd.concat([pd.DataFrame({0: heads, 1: tails}), attributes], axis=1)
+    edges.attrs["directed"] = directed
+    return edges
+
+
+def array_nodes(content: Any, target: Any) -> pd.DataFrame:
+    """The node table of `X` and `y`."""
+    nodes = pd.DataFrame()
+    if isinstance(content, pd.DataFrame):
+        nodes = content.reset_index(drop=True)
+    elif content is not None:
+        matrix = content if sparse.issparse(content) else np.asarray(content)
+        if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
+            raise DataError(
+                f"X has the shape {matrix.shape} and the type {matrix.dtype}. Give a matrix of "
+                "numbers with a row for each node, or a DataFrame."
+            )
+        nodes = pd.DataFrame({"x": as_cells(matrix)})
+    if target is None:
+        return nodes
+    values = np.asarray(target)
+    n = len(nodes) if content is not None else len(np.atleast_1d(values))
+    if values.shape not in ((n,), (n, 1)):
+        raise DataError(
+            f"y has the shape {values.shape}. Give one value for each of the {n:,} nodes; for "
+            "one-hot rows, that is y.argmax(axis=1)."
+        )
+    if "y" in nodes.columns:
+        raise DataError("X has a column named 'y', which is the target's name. Rename it.")
+    return nodes.assign(y=values.ravel())
+
+
+def array_edges(edge_index: Any, n_rows: int | None) -> tuple[pd.DataFrame, int]:
+    """The edge table and the node count. `n_rows` is the count that the node data imply."""
+    if sparse.issparse(edge_index):
+        return _matrix_edges(edge_index, n_rows)
+    ends = np.asarray(edge_index)
+    if not ends.size:
+        ends = np.empty((2, 0), np.int64)
+    if ends.ndim != 2 or 2 not in ends.shape:
+        raise DataError(
+            f"edge_index has the shape {ends.shape}. Give (2, edges), (edges, 2), or an adjacency "
+            "matrix as scipy.sparse.csr_array(matrix)."
+        )
+    whole = ends.dtype.kind in "iu" or (
+        ends.dtype.kind == "f" and np.isfinite(ends).all() and (ends == ends.round()).all()
+    )
+    if not whole or ends.min(initial=0) < 0:
+        raise DataError("edge_index must hold row numbers from 0. For other ids, use from_frames.")
+    heads, tails = (ends if len(ends) == 2 else ends.T).astype(np.int64)
+    needed = int(ends.max()) + 1 if ends.size else 0
+    if n_rows is not None and needed > n_rows:
+        raise DataError(
+            f"edge_index names node {needed - 1:,}, but the node data have {n_rows:,} rows. "
+            "Number the nodes from 0, and give a row for each."
+        )
+    return pd.DataFrame({0: heads, 1: tails}), n_rows or needed
+
+
+def _matrix_edges(matrix: Any, n_rows: int | None) -> tuple[pd.DataFrame, int]:
+    n = n_rows or matrix.shape[0]
+    if matrix.shape != (n, n):
+        raise DataError(
+            f"The adjacency matrix has the shape {matrix.shape}. Give a square one, with a row for "
+            f"each of the {n:,} nodes."
+        )
+    matrix = sparse.csr_array(matrix, copy=True)
+    matrix.sum_duplicates()
+    matrix.eliminate_zeros()
+    directed = bool((matrix != matrix.T).nnz)
+    cells = matrix.tocoo() if directed else sparse.triu(matrix, format="coo")
+    weights = pd.DataFrame({} if (cells.data == 1).all() else {"weight": cells.data})
+    heads, tails = (pd.Index(end, dtype=np.int64) for end in (cells.row, cells.col))
+    return edge_frame(heads, tails, weights, directed), n
+
+
+def two_sides(
+    ends: list[pd.Index], names: list[Any], nodes: pd.DataFrame
+) -> tuple[list[pd.Index], list[str]]:
+    """The ends, named `side:id` if some id occurs on both sides, and the names of the sides."""
+    named = all(isinstance(name, str) for name in names) and names[0] != names[1]
+    sides = names if named else ["source", "target"]
+    shared = ends[0][ends[0].isin(ends[1])]
+    if not len(shared):
+        return ends, sides
+    apart = [f"{side}:" + end.astype(str) for side, end in zip(sides, ends, strict=True)]
+    if len(nodes) and not any(nodes.index.isin(end).any() for end in apart):
+        node = shared[:1].tolist()[0]
+        raise DataError(
+            f"The id {node!r} occurs on both sides, so the node table cannot say which node a row "
+            f"describes. Write its ids as '{sides[0]}:{node}' and '{sides[1]}:{node}'."
+        )
+    return apart, sides
+
+
+def with_sides(
+    nodes: pd.DataFrame, heads: np.ndarray, tails: np.ndarray, sides: list[str]
+) -> pd.DataFrame:
+    """The table with one more column, `side`, which is missing for a node without edges."""
+    codes = np.full(len(nodes), -1, np.int8)
+    codes[heads], codes[tails] = 0, 1
+    name = "side"
+    while name in nodes.columns:
+        name = f"bipartite_{name}"
+    return nodes.assign(**{name: pd.Categorical.from_codes(codes, sides)})
