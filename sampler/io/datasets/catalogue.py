@@ -45,6 +45,12 @@ _OPENFLIGHTS = f"{_GITHUB}/jpatokal/openflights/5a0360255a5a2ff2b9f1e9cb199716da
 _WIKISPEEDIA = "wikispeedia_paths-and-graph"
 _NBER = "https://data.nber.org/patents"
 _PATENT_CATEGORIES = ("chemical", "computers", "drugs", "electrical", "mechanical", "others")
+_CORA = f"{_GITHUB}/shchur/gnn-benchmark/1e72912a0810cdf27ae54fd589a3b43358a2b161/data/npz"
+_CANE = f"{_GITHUB}/thunlp/CANE/a0e7e7802c3e0f9daf3c230ca6ba91e314f3a749/datasets/cora"
+_COLA = f"{_GITHUB}/GRAND-Lab/CoLA/c2b5273fe6368509dfc558a485764003f5f18ca3/raw_dataset"
+_MUSAE = f"{_GITHUB}/benedekrozemberczki/MUSAE/5f901232957b6c9985d750aac48cda39a4b24285/input"
+_YANDEX = f"{_GITHUB}/yandex-research/heterophilous-graphs/a431395582e929d88271309716bea4fe24ce6318"
+_CUAI = f"{_GITHUB}/CUAI/Non-Homophily-Large-Scale/82f8f05c5c3ec16bd5b505cc7ad62ab5e09051e6"
 _SHA256 = {
     "DE_edges.csv": "54feaf3e3e70a485fe07f8611e4d2677841b97f77b8358204bcf4a48cc884d86",
     "DE_target.csv": "2188f58a093bb9db363d3eaf7c3a52c2adc8ff6b23cbcb4f53875f87061c0321",
@@ -58,6 +64,16 @@ _SHA256 = {
     "HU_genres.json": "194f2830de93939dc018c0a3c8c0f2a546b2ec584f1134cd2fbba19dbb74738c",
     "routes.dat": "bd373706238134f619c624c606dccc74c05c2582a977c489c81de501735f2390",
     "airports.dat": "9387cdb38df5bd664da823f8ccb69fdd9b33a1888f5b7cca09c34a3cd9ff59f9",
+    "cora.npz": "068e22d90c3849b4057dfb05851741428992af058efcd4e7ebb4186f3d581de2",
+    "data.txt": "0b3f7748134974d3d261365f625e532ea889edf27560b28cd24f6d1f9c71fbb9",
+    "graph.txt": "b2202fda793a7ef9216aa55ce1b21f96985129ba009c5b49ec39a9f0abc18b23",
+    "group.txt": "77b948c2a5fd7ff8e8cddeeaa06f0c8789fbde1edfc3795d2c8a98f6f0e2a502",
+    "BlogCatalog.mat": "886e1d8dec043588247ef7188fe6459f2ba657b6b9211d73f255d28b42f06b0c",
+    "facebook.json": "ea870537646a93642a0008d38aa9bfeff02018070ba97b1f3f469d9622626436",
+    "facebook_edges.csv": "7c50d8f02a75cc0829577814a1fc14535164daa38d79c3612340c9e9cdbd4022",
+    "facebook_target.csv": "7bd96eafea3c2ca40f44bfa9e73642194696c21e38c7b29ed409c32ad14075cd",
+    "tolokers.npz": "dacf3ac94cec53d03cd2adb5255c08b33dee1656c33ca8164a464bd9450a1667",
+    "Reed98.mat": "d12ec74dc8c6e237385975b976c3709555a83629a1260be693fb688e3446070e",
 }
 
 
@@ -102,6 +118,25 @@ CATALOGUE: dict[str, Dataset] = {
             for name in ("links.tsv", "articles.tsv", "categories.tsv")
         ),
         counts=(4_604, 106_537),
+    ),
+    "cora": Dataset("arrays", _files("cora", _CORA, "cora.npz")),
+    "cora_abstracts": Dataset(
+        "cora_abstracts", _files("cora_abstracts", _CANE, "graph.txt", "data.txt", "group.txt")
+    ),
+    "blogcatalog": Dataset(
+        "arrays", _files("blogcatalog", f"{_COLA}/BlogCatalog", "BlogCatalog.mat")
+    ),
+    "facebook_pages": Dataset(
+        "facebook_pages",
+        _files("facebook_pages", f"{_MUSAE}/edges", "facebook_edges.csv")
+        + _files("facebook_pages", f"{_MUSAE}/features", "facebook.json")
+        + _files("facebook_pages", f"{_MUSAE}/target", "facebook_target.csv"),
+    ),
+    "tolokers": Dataset("arrays", _files("tolokers", f"{_YANDEX}/data", "tolokers.npz")),
+    "reed98": Dataset(
+        "arrays",
+        _files("reed98", f"{_CUAI}/data/facebook100", "Reed98.mat"),
+        options={"target": "gender"},
     ),
     **{
         f"patents_{name}": Dataset(

@@ -2,6 +2,7 @@ import gzip
 from zipfile import ZipFile
 
 import pytest
+import scipy.io
 
 from sampler import DataError, Schema, Targets, load_dataset
 from sampler.io.datasets import deezer, openflights, twitch, wikispeedia
@@ -134,3 +135,33 @@ def test_a_cut_off_archive_is_named(archives, name, file):
 def test_published_counts(data_dir, name, counts):
     graph = load_dataset(name, data_dir)
     assert (graph.n_nodes, graph.n_edges, graph.report.nodes_without_row) == (*counts, 0)
+
+
+@pytest.mark.parametrize(
+    ("name", "counts", "schema", "width", "target", "n_classes"),
+    [
+        ("cora", (2708, 5278), Schema(vectors="features"), 1433, "label", 7),
+        ("cora_abstracts", (2277, 4771), Schema(text="abstract"), None, "label", 7),
+        ("blogcatalog", (5196, 171743), Schema(vectors="features"), 8189, "label", 6),
+        ("facebook_pages", (22470, 170823), Schema(vectors="features"), 4714, "page_type", 4),
+        ("tolokers", (11758, 519000), Schema(vectors="features"), 10, "label", 2),
+    ],
+)
+def test_the_class_is_a_target_and_no_content(
+    data_dir, name, counts, schema, width, target, n_classes
+):
+    graph = load_dataset(name, data_dir)
+    assert (graph.n_nodes, graph.n_edges, graph.report.nodes_without_row) == (*counts, 0)
+    assert (graph.schema, graph.targets) == (schema, Targets(target))
+    assert graph.attributes[target].nunique() == n_classes
+    if width:
+        assert graph.features.vectors[0].shape == (counts[0], width)
+
+
+def test_reed98_has_seven_categories_with_0_as_missing(data_dir):
+    graph = load_dataset("reed98", data_dir)
+    codes = scipy.io.loadmat(data_dir / "reed98" / "Reed98.mat")["local_info"]
+    assert (graph.n_nodes, graph.n_edges, graph.targets) == (962, 18812, Targets("gender"))
+    content = graph.attributes[list(graph.schema.categorical)]
+    assert (content.isna().to_numpy() == (codes == 0)).all()
+    assert (content.astype(float).fillna(0).to_numpy() == codes).all()

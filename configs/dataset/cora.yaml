@@ -1,0 +1,5 @@
+name: cora
+load:
+  _target_: sampler.load_dataset
+  name: cora
+  data_dir: ${data_dir}

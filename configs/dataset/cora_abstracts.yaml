@@ -1,0 +1,5 @@
+name: cora_abstracts
+load:
+  _target_: sampler.load_dataset
+  name: cora_abstracts
+  data_dir: ${data_dir}
