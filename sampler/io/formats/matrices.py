@@ -16,8 +16,8 @@ from scipy import sparse
 
 from sampler.errors import DataError
 from sampler.graph.vectors import as_cells
-from sampler.io.formats.records import Tables
-from sampler.io.limits import size_limit
+from sampler.io.formats.matlab import numeric_variables
+from sampler.io.formats.records import Tables, check_bytes
 
 # The names under which each part is commonly saved, in any case. "" is scipy's `save_npz`.
 _ADJACENCY = ("adj", "adj_matrix", "adjacency", "a", "network", "")
@@ -39,8 +39,10 @@ def read_matrix_market(stream: IO[bytes]) -> Tables:
     # Network Repository writes the banner with one percent sign.
     data = b"%%" + stream.read().removeprefix(b"\xef\xbb\xbf").lstrip().lstrip(b"%") + b"\n"
     with _parsing("Matrix Market"):
+        if b"\0" in data:  # scipy's parser would crash
+            raise ValueError("it holds a zero byte")
         rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(data))
-        _check_bytes(8 * max(rows, columns, entries), len(data))
+        check_bytes(8 * max(rows, columns, entries), len(data))
         edges, ids = _matrix_edges(scipy.io.mmread(io.BytesIO(data)), len(data))
     edges[["source", "target"]] += 1
     return edges, pd.DataFrame(index=ids + 1)
@@ -49,7 +51,7 @@ def read_matrix_market(stream: IO[bytes]) -> Tables:
 def read_npz(stream: IO[bytes]) -> Tables:
     data = stream.read()
     with _parsing("npz"), ZipFile(io.BytesIO(data)) as archive:
-        _check_bytes(sum(member.file_size for member in archive.infolist()), len(data))
+        check_bytes(sum(member.file_size for member in archive.infolist()), len(data))
         members = {name.removesuffix(".npy"): name for name in archive.namelist()}
         arrays: dict[str, Any] = {}
         parts: dict[str, dict[str, np.ndarray]] = {}
@@ -71,14 +73,9 @@ def read_mat(stream: IO[bytes]) -> Tables:
     if data.startswith(b"MATLAB 7.3"):
         raise DataError("MATLAB 7.3 files are not supported. Save it again with save(..., '-v7').")
     with _parsing("MATLAB"):
-        _check_inflated(data)
-        listed = scipy.io.whosmat(io.BytesIO(data))
-        plain = [name for name, _, kind in listed if kind not in ("cell", "struct", "object")]
         # An edge list is not taken, as it may count from 0 or from 1.
-        wanted = [name for name in plain if name.lower() in _KNOWN.difference(_EDGES)]
-        loaded = scipy.io.loadmat(io.BytesIO(data), variable_names=wanted)
-        arrays = {name.lower(): loaded[name] for name in wanted}
-        return _tables(arrays, [name for name, *_ in listed], len(data))
+        arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES))
+        return _tables(arrays, listed, len(data))
 
 
 @contextmanager
@@ -92,29 +89,6 @@ def _parsing(format: str) -> Iterator[None]:
             f"The file is cut off, malformed or not in {format} format ({error}). "
             "Export the graph again."
         ) from None
-
-
-def _check_bytes(needed: int, packed: int) -> None:
-    if needed > size_limit(packed):
-        raise DataError(
-            f"The arrays exceed the limit of {size_limit(packed):,} bytes for a file of "
-            f"{packed:,} bytes. Check their declared sizes, or save them without compression."
-        )
-
-
-def _check_inflated(data: bytes) -> None:
-    """A MATLAB 5 file does not say how large its compressed variables are, so they are counted."""
-    order = {b"IM": "<", b"MI": ">"}.get(data[126:128])
-    place, total = 128, 0
-    while order and place < len(data):
-        kind, length = struct.unpack_from(f"{order}II", data, place)
-        place += 8
-        if kind == 15:  # miCOMPRESSED
-            inflater, end = zlib.decompressobj(), min(place + length, len(data))
-            for start in range(place, end, 1 << 14):
-                total += len(inflater.decompress(data[start : min(start + (1 << 14), end)]))
-                _check_bytes(total, len(data))
-        place += length
 
 
 def _npy(archive: ZipFile, member: str) -> np.ndarray:
@@ -182,7 +156,7 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
 def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
     """The non-zero entries. A matrix that is not square links two kinds of node."""
     rows, columns = matrix.shape
-    _check_bytes(8 * max(rows, columns), size)
+    check_bytes(8 * max(rows, columns), size)
     entries = sparse.coo_array(matrix)
     if entries.dtype.kind == "c" or np.isnan(entries.data).any():
         raise DataError("The matrix holds complex numbers or NaN. Write 0 where there is no edge.")
@@ -209,7 +183,7 @@ def _listed_edges(name: str, pairs: Any, n_rows: int, size: int) -> tuple[pd.Dat
     if not n_rows:
         return edges, pd.Index(np.unique(edges))
     n_nodes = max(n_rows, int(pairs.max(initial=0)) + 1)
-    _check_bytes(8 * n_nodes, size)
+    check_bytes(8 * n_nodes, size)
     return edges, pd.RangeIndex(n_nodes)
 
 

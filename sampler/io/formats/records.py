@@ -10,7 +10,7 @@ import pandas as pd
 from sampler.errors import DataError
 from sampler.graph.building import from_records
 from sampler.graph.ids import as_index
-from sampler.io.limits import MAX_GRAPH_FILE_BYTES, MAX_NESTING, check_shape
+from sampler.io.limits import MAX_GRAPH_FILE_BYTES, MAX_NESTING, check_shape, size_limit
 
 _WHOLE = {"int", "integer", "long", "short", "byte", "biginteger"}
 _REAL = {"float", "double", "bigdecimal"}
@@ -108,6 +108,14 @@ def too_deep(place: str) -> DataError:
     return DataError(
         f"At {place}, nesting passes the limit of {MAX_NESTING} levels. Flatten the file."
     )
+
+
+def check_bytes(needed: int, packed: int) -> None:
+    if needed > size_limit(packed):
+        raise DataError(
+            f"The arrays exceed the limit of {size_limit(packed):,} bytes for a file of "
+            f"{packed:,} bytes. Check their declared sizes, or save them without compression."
+        )
 
 
 class Records:

@@ -101,6 +101,12 @@ def test_two_kinds_of_node_are_declared(tmp_path):
         ("g.npz", written(np.savez, **csr_parts("adj", A) | {"adj_indices": [9] * 3}), "malformed"),
         ("g.npz", written(np.savez, A=A)[:99], "cut off"),
         ("g.mat", written(scipy.io.savemat, {"A": A})[:-9], "cut off"),
+        (
+            "g.mat",
+            written(scipy.io.savemat, {"A": A}).replace(b"A\0\0\0\t", b"A\0\0\0x"),
+            "damaged",
+        ),
+        ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 1\n1 2\0\n", "zero byte"),
         ("g.mat", b"MATLAB 7.3 MAT-file", "-v7"),
         ("g.mtx", "%%MatrixMarket matrix coordinate pattern general\n3 3 2\n1 2\n", "cut off"),
         ("g.mtx", f"%%MatrixMarket matrix coordinate real general\n3 3 {10**11}\n", "limit"),
