@@ -125,7 +125,8 @@ class AttributedGraph:
             table = nullable(table).reindex(ids)
         if bipartite:
             table = with_sides(table, heads, tails, sides)
-        has_direction = bool(edges.attrs.get("directed", directed))
+        directed = directed and not edges.attrs.get("mutual")  # then every link is outgoing
+        has_direction = directed or bool(edges.attrs.get("directed"))
         rows = EdgeRows(heads, tails, edges.iloc[:, 2:].reset_index(drop=True), has_direction)
         return cls(
             indptr,
@@ -135,7 +136,7 @@ class AttributedGraph:
             targets=targets,
             report=report,
             edge_rows=rows,
-            directed=directed and has_direction,  # in an undirected graph every link is outgoing
+            directed=directed,
         )
 
     @classmethod

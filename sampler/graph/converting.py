@@ -1,6 +1,6 @@
 """Other libraries' graphs, arrays and two-mode edge lists, as an edge table and a node table.
 
-An edge table whose `attrs` hold `"directed"` declares whether its edges have a direction.
+The `attrs` of an edge table may declare that its edges are "directed", or that they are "mutual".
 """
 
 import sys
@@ -47,7 +47,7 @@ def edge_frame(
     heads: pd.Index, tails: pd.Index, attributes: pd.DataFrame, directed: bool
 ) -> pd.DataFrame:
     edges = pd.concat([pd.DataFrame({0: heads, 1: tails}), attributes], axis=1)
-    edges.attrs["directed"] = directed
+    edges.attrs["directed" if directed else "mutual"] = True
     return edges
 
 

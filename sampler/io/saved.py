@@ -38,12 +38,18 @@ def read_saved(path: Path, nodes: Any, options: ReadOptions) -> AttributedGraph:
     """The columns named get that kind, and the others keep the one that they were saved with."""
     given = [each.name for each in fields(options) if getattr(options, each.name) != each.default]
     for name in given + ([] if nodes is None else ["nodes"]):
-        if name not in KIND_OPTIONS:
+        if name not in (*KIND_OPTIONS, "directed"):
             raise ParameterError(
                 f"{path} is a saved graph with its attributes in it, so {name} does not apply. "
                 "Leave it out, or read the original files."
             )
     graph = load_graph(path)
+    if "directed" in given:
+        if not graph.edge_rows.directed:
+            raise ParameterError(
+                f"{path} was saved without directions. Read the original files with directed."
+            )
+        graph.directed = True
     kinds = named_kinds(Table(str(path), graph.attributes), options)
     kept = graph.schema.without(kinds)
 
