@@ -9,9 +9,13 @@ import pandas as pd
 
 from sampler.cli.terminal import counted, print_rows, say
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.schema import listing
+from sampler.graph.vectors import used_dimensions
 from sampler.io.write.tables import weight_column
 from sampler.samplers.sample import Sample
 from sampler.tasks.attribute_coverage import AttributeCoverage, values_per_column
+
+MOST_ROWS = 40
 
 
 def print_sample(graph: AttributedGraph, sample: Sample, method: str, path: Path) -> None:
@@ -25,10 +29,12 @@ def print_sample(graph: AttributedGraph, sample: Sample, method: str, path: Path
     if sample.stop_reason:
         say(f"The sample is short: {sample.stop_reason}")
     if graph.schema.columns:
-        rows = _coverage(graph, graph.positions(sample.nodes))
+        rows = list(_coverage(graph, graph.positions(sample.nodes)))
+        if len(rows) > MOST_ROWS:
+            rows[MOST_ROWS // 2 :] = [(f"and {len(rows) - MOST_ROWS // 2:,} more", "", "")]
         print_rows(["column", "in the sample", "in the graph"], rows)
     if unused := [str(name) for name in graph.attributes if name not in graph.schema.columns]:
-        say(f"Written, but not used as content: {', '.join(unused)}")
+        say(f"Written, but not used as content: {listing(unused)}")
     if len(graph.schema.discrete) > 1 and graph.features.n_values:
         covered = AttributeCoverage().score(graph, sample)["tuple_coverage"]
         say(f"Covers: {covered:.1%} of the graph's combinations of discrete values")
@@ -55,6 +61,13 @@ def _coverage(graph: AttributedGraph, rows: np.ndarray) -> Iterator[tuple[str, s
     for name, some, total in zip(graph.schema.discrete, held, present, strict=True):
         noun = "tag" if name in graph.schema.tags else "value"
         yield name, counted(some, noun), counted(total, noun)
+    for name, matrix in zip(graph.schema.wide, features.vectors, strict=True):
+        noun = "word" if name in graph.schema.text else "dimension"
+        yield (
+            name,
+            counted(len(used_dimensions(matrix[rows])), noun),
+            counted(len(used_dimensions(matrix)), noun),
+        )
     for name, numbers in zip(graph.schema.numeric, features.numbers.T, strict=True):
         column = graph.attributes[name]
         yield name, _span(column.iloc[rows], numbers[rows]), _span(column, numbers)

@@ -1,12 +1,14 @@
 """Find the nodes that have the same content, in linear time."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from hashlib import blake2b
 from itertools import pairwise
 
 import numpy as np
 import pandas as pd
 
 from sampler.graph.features import Features
+from sampler.graph.vectors import Matrix
 
 
 def group_ids(columns: Iterable[np.ndarray], n_rows: int) -> np.ndarray:
@@ -19,13 +21,27 @@ def group_ids(columns: Iterable[np.ndarray], n_rows: int) -> np.ndarray:
 
 
 def content_ids(features: Features, *, numbers: bool = True) -> np.ndarray:
-    """One id for each distinct row of content. A tag set is one value, and so is missing."""
+    """One id for each distinct row of content. A tag set is one value, and so is missing.
+
+    Without `numbers`, only categories and tags count.
+    """
     columns = [*features.codes.T, *(features.numbers.T if numbers else ())]
     if features.n_tag_columns:
         raw, bounds = features.tags.tobytes(), features.tag_ptr * features.tags.itemsize
         cells = (raw[a:b] for a, b in pairwise(bounds[:: features.n_tag_columns].tolist()))
         columns.append(np.fromiter(cells, object))
+    columns += [np.fromiter(row_digests(matrix), object) for matrix in features.vectors if numbers]
     return group_ids(columns, len(features.codes))
+
+
+def row_digests(matrix: Matrix) -> Iterator[bytes]:
+    """A short stand-in for each row, so that the matrix is not copied."""
+    if isinstance(matrix, np.ndarray):
+        rows = ((row + 0).tobytes() for row in matrix)  # the sum turns -0 into 0
+    else:
+        spans = pairwise(matrix.indptr.tolist())
+        rows = (matrix.indices[a:b].tobytes() + matrix.data[a:b].tobytes() for a, b in spans)
+    return (blake2b(row, digest_size=16).digest() for row in rows)
 
 
 def first_rows(ids: np.ndarray) -> np.ndarray:

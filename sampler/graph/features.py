@@ -12,7 +12,7 @@ from scipy import sparse
 from sampler.errors import DataError
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
-from sampler.graph.vectors import Matrix, as_matrix, zeroed
+from sampler.graph.vectors import Matrix, as_matrix, filled_rows, zeroed
 from sampler.graph.words import count_words
 
 COLLECTIONS = (list, tuple, set, frozenset, np.ndarray)
@@ -41,6 +41,12 @@ class Features:
     @property
     def n_tag_columns(self) -> int:
         return (len(self.tag_ptr) - 1) // len(self.codes)
+
+    @property
+    def is_blank(self) -> bool:
+        """Whether no node has any value."""
+        filled = (filled_rows(matrix).any() for matrix in self.vectors)
+        return not (self.n_values or not np.isnan(self.numbers).all() or any(filled))
 
     def tag_matrix(self) -> sparse.csr_array:
         """Sparse 0/1 matrix of nodes by codes, holding the tags of all tag columns."""

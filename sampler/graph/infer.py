@@ -2,19 +2,26 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from itertools import chain
+from numbers import Real
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError
-from sampler.graph.column_names import name_hint
+from sampler.graph.column_names import name_hint, words
 from sampler.graph.features import COLLECTIONS, as_tags
 from sampler.graph.schema import Schema
+from sampler.graph.vectors import SparseVector
+from sampler.graph.words import count_unspaced, split_words
 
 _DRAWING = {"r", "g", "b", "x", "y", "size"}  # Gephi writes all six
 _MOST_CODES = 20
 _FEW_ROWS = 10  # so few values say little about whether they will repeat
 _MANY_ROWS = 50
+_JUDGED_TEXTS = 2000
+_JUDGED_MEMBERS = 50_000
 
 
 @dataclass(frozen=True)
@@ -33,13 +40,15 @@ def infer_schema(
     guesses = guess_kinds(table.drop(columns=[*named.columns, *ignore]))
 
     def columns(given: tuple[str, ...], *kinds: str) -> list[str]:
-        guessed = {name for name, guess in guesses.items() if guess.kind in kinds}
+        guessed = {name for name, guess in guesses.items() if guess.kind in kinds and not guess.why}
         return [name for name in table.columns if name in guessed or name in given]
 
     return Schema(
         columns(named.categorical, "categorical", "boolean"),
         columns(named.numeric, "numeric", "date"),
         columns(named.tags, "tags"),
+        columns(named.vectors, "vectors"),
+        columns(named.text, "text"),
     )
 
 
@@ -75,6 +84,8 @@ def _guess(values: pd.Series, hint: str | None) -> Guess:
         return Guess("empty", "it has no values")
     if holds(values, dict):
         return Guess("text", "its cells are nested records")
+    if holds(values, SparseVector) or (holds(values, COLLECTIONS) and _are_vectors(values, hint)):
+        return Guess("vectors")
     if holds(values, COLLECTIONS):
         return _guess_lists(values)
     if is_date(values):
@@ -93,6 +104,43 @@ def _guess(values: pd.Series, hint: str | None) -> Guess:
 def _lone_share(values: pd.Series) -> float:
     """The share of values seen once: the Good-Turing chance that the next one is new."""
     return float((~values.duplicated(keep=False)).mean())
+
+
+def _are_vectors(values: pd.Series, hint: str | None) -> bool:
+    """Lists of numbers, all equally long, that make no sense as sets of codes."""
+    if not all(isinstance(cell, list | tuple | np.ndarray) for cell in values):
+        return False
+    cells = [cell for cell in values if len(cell)]
+    if len({len(cell) for cell in cells}) != 1:
+        return False
+    members = list(chain.from_iterable(_spread(cells, _JUDGED_MEMBERS // len(cells[0]) + 1)))
+    if not all(isinstance(member, Real | np.bool_ | None) for member in members):
+        return False
+    rows = np.sort(np.array(members, float).reshape(-1, len(cells[0])))
+    if any(isinstance(member, float | np.floating) for member in members):
+        return rows.shape[1] > 1 or hint != "tags"
+    repeats = (rows[:, 1:] == rows[:, :-1]).any(axis=1).mean() > (0.5 if hint == "tags" else 0)
+    return rows.shape[1] > 1 and bool(repeats or rows.min() < 0 or rows.max() <= 1)
+
+
+def _spread(cells: list[Any], most: int) -> list[Any]:
+    return cells[:: len(cells) // most + 1]
+
+
+def _is_prose(values: pd.Series, hint: str | None) -> bool:
+    """Whether texts that seldom repeat are made of words that do, and are no names."""
+    texts = pd.Series(_spread(values.drop_duplicates().tolist(), _JUDGED_TEXTS), dtype="str")
+    found = pd.Series(split_words(texts)[0])
+    if found.empty or (len(values) >= _MANY_ROWS and _lone_share(found) > 0.9):
+        return False
+    spaced = texts.str.count(r"\s+").mean() + 1
+    length = spaced + count_unspaced(texts) / len(texts) / 4
+    if hint in ("id", "name"):
+        return "title" in words(values.name) and length >= 5
+    if hint == "text":
+        return length > 1
+    capitalized = texts.str.count(r"(?:^|\s)[A-Z]").mean() > spaced / 2
+    return length >= (6 if capitalized and spaced > 2 else 4)
 
 
 def _guess_lists(values: pd.Series) -> Guess:
@@ -125,6 +173,8 @@ def _guess_text(values: pd.Series, hint: str | None) -> Guess:
     seen_once = f"{lone:.0%} of its values occur only once"
     if hint in ("category", "tags"):
         return Guess("id", seen_once) if n >= _MANY_ROWS and lone > 0.9 else Guess("categorical")
+    if lone > 1 / 3 and _is_prose(values, hint):
+        return Guess("text")
     if lone > 0.5 and hint in ("id", "name", "text"):
         return Guess(hint, seen_once)
     length = values.drop_duplicates(keep=False).head(5000).str.count(r"\s+").mean() + 1

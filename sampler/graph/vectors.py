@@ -113,6 +113,13 @@ def filled_rows(matrix: Matrix) -> np.ndarray:
     return np.diff(matrix.indptr) > 0
 
 
+def used_dimensions(matrix: Matrix) -> np.ndarray:
+    """The dimensions in which some row is not zero."""
+    if isinstance(matrix, np.ndarray):
+        return np.flatnonzero(matrix.any(axis=0))
+    return np.unique(matrix.indices)
+
+
 def zeroed(matrix: Matrix, rows: np.ndarray) -> Matrix:
     """A copy in which the rows marked True are zero."""
     matrix = matrix.copy()

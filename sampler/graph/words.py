@@ -45,6 +45,12 @@ def count_words(cells: list[Any]) -> sparse.csr_array:
     return sparse.vstack(batches, format="csr")
 
 
+def count_unspaced(cells: Iterable[Any]) -> int:
+    """The number of letters that are in scripts without spaces."""
+    texts = pa.array(map(_as_text, cells), pa.large_string())
+    return pc.sum(pc.count_substring_regex(texts, _UNSPACED), min_count=0).as_py()
+
+
 def _as_text(cell: Any) -> bytes:
     if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
         return b" ".join(map(_as_text, cell))

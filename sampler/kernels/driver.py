@@ -38,12 +38,20 @@ class Outcome(NamedTuple):
 
 
 def drive(
-    prepare: Callable[[Run], Launch], source: Source, request: Request, keeps_edges: bool
+    prepare: Callable[[Run], Launch],
+    source: Source,
+    request: Request,
+    keeps_edges: bool,
+    folds: bool,
 ) -> Outcome:
+    """With `folds`, the kernel sees vectors and text as further tags and numbers."""
     # A subclass may answer differently from the arrays, so only the plain class is trusted.
     # The arrays are symmetric, so a directed graph answers list by list.
-    in_memory = type(source) is GraphSource and not source.directed
-    known = WholeGraph(source) if in_memory else FetchedGraph(Replies(source, request.start))  # type: ignore[arg-type]
+    known = (
+        WholeGraph(source, folds)
+        if type(source) is GraphSource and not source.directed
+        else FetchedGraph(Replies(source, request.start), folds)
+    )
     room = 1
     while True:
         run = _open_run(known, source, request, keeps_edges, room)

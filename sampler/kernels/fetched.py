@@ -17,8 +17,11 @@ from sampler.graph.features import (
     as_tags,
     as_word,
     code_points,
+    encode_wide,
     is_missing,
 )
+from sampler.graph.folding import N_PROJECTIONS, fold_matrix, folded_widths
+from sampler.graph.ids import as_index
 from sampler.kernels import view as v
 from sampler.kernels.compilation import Record
 from sampler.kernels.known import Known, WholeGraph, frozen
@@ -38,12 +41,15 @@ class Replay(Exception):
 
 
 class FetchedGraph(Known):
-    def __init__(self, replies: Replies) -> None:
+    def __init__(self, replies: Replies, folds: bool) -> None:
         self.replies = replies
-        self._schema = schema = replies.source.schema
+        schema = replies.source.schema
+        self._schema = schema = schema if folds else schema.without(schema.wide)
+        n_numbers, n_tag_columns = folded_widths(schema)
         self._ids: list[Hashable] = []
         self._numbers: dict[Hashable, int] = {}
         self._value_codes: dict[tuple[str, Hashable], int] = {}
+        self._widths: dict[str, int] = {}
         self._holders: dict[int, list[int]] = defaultdict(list)
         self._listed: set[int] = set()
         self._loaded: set[int] = set()
@@ -52,8 +58,8 @@ class FetchedGraph(Known):
         self._ranges = np.zeros((2, FIRST_CAPACITY), np.int64)
         self._links = np.zeros(16 * FIRST_CAPACITY, np.int32)
         self._codes = np.zeros((FIRST_CAPACITY, len(schema.categorical)), np.int32)
-        self._cells = np.zeros((FIRST_CAPACITY, len(schema.numeric)))
-        self._tag_ranges = np.zeros((2, FIRST_CAPACITY, len(schema.tags)), np.int64)
+        self._cells = np.zeros((FIRST_CAPACITY, n_numbers))
+        self._tag_ranges = np.zeros((2, FIRST_CAPACITY, n_tag_columns), np.int64)
         self._tags = np.zeros(FIRST_CAPACITY, np.int32)
         self._letter_ptr = np.zeros(FIRST_CAPACITY + 1, np.int64)
         self._letters = np.zeros(16 * FIRST_CAPACITY, np.int32)
@@ -110,7 +116,7 @@ class FetchedGraph(Known):
         return self.replies.is_symmetric()
 
     def finish(self, numbers: np.ndarray) -> tuple[int, str | None]:
-        if not self._schema.columns:
+        if not self.replies.source.schema.columns:
             self.replies.attributes(self.ids(numbers))
             return len(numbers), None
         try:
@@ -169,6 +175,8 @@ class FetchedGraph(Known):
     def _load(self, numbers: list[int]) -> None:
         new = [number for number in numbers if number not in self._loaded]
         rows = self.replies.attributes([self._ids[number] for number in new])
+        if new and self._schema.wide:
+            self._store_wide(new, rows)
         for number, row in zip(new, rows, strict=True):
             self._store(number, row)
             self._loaded.add(number)
@@ -184,11 +192,34 @@ class FetchedGraph(Known):
                 (cell,) = as_numbers(pd.Series([cell], index=[self._ids[number]], name=name))
             self._cells[number, place] = np.nan if cell is None else cell
         for place, name in enumerate(self._schema.tags):
-            codes = [self._code(name, tag) for tag in as_tags(row.get(name))]
-            start, self._n_tags = self._n_tags, self._n_tags + len(codes)
-            self._tags = self._room(self._tags, self._n_tags)
-            self._tags[start : self._n_tags] = codes
-            self._tag_ranges[:, number, place] = start, self._n_tags
+            self._store_tags(number, place, name, as_tags(row.get(name)))
+
+    def _store_wide(self, numbers: list[int], rows: list[Row]) -> None:
+        """Lay out vectors and text as `fold` does."""
+        schema, ids = self._schema, as_index(self._ids[number] for number in numbers)
+        cells = {name: np.fromiter((row.get(name) for row in rows), object) for name in schema.wide}
+        matrices = encode_wide(pd.DataFrame(cells, ids, dtype=object), schema)
+        for place, (name, matrix) in enumerate(zip(schema.wide, matrices, strict=True)):
+            if (width := matrix.shape[1]) and self._widths.setdefault(name, width) != width:
+                raise DataError(
+                    f"Vector column {name!r} holds vectors of {self._widths[name]} and of {width} "
+                    "numbers. Give every node the same number, or declare the column as tags."
+                )
+            sets, projected = fold_matrix(matrix)
+            if name in schema.vectors:
+                first = len(schema.numeric) + place * N_PROJECTIONS
+                self._cells[numbers, first : first + N_PROJECTIONS] = projected
+            for number, tags in zip(
+                numbers, np.split(sets.indices, sets.indptr[1:-1]), strict=True
+            ):
+                self._store_tags(number, len(schema.tags) + place, name, tags.tolist())
+
+    def _store_tags(self, number: int, place: int, name: str, tags: list[Hashable]) -> None:
+        codes = [self._code(name, tag) for tag in tags]
+        start, self._n_tags = self._n_tags, self._n_tags + len(codes)
+        self._tags = self._room(self._tags, self._n_tags)
+        self._tags[start : self._n_tags] = codes
+        self._tag_ranges[:, number, place] = start, self._n_tags
 
     def _code(self, column: str, value: Any) -> int:
         if isinstance(value, COLLECTIONS) and not isinstance(value, Hashable):

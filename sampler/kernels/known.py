@@ -7,6 +7,7 @@ from copy import copy
 import numpy as np
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.folding import fold
 from sampler.kernels.compilation import Record
 from sampler.kernels.view import EXCLUDED, SIGNPOST_BITS, View, new_hooks
 from sampler.sources.memory import GraphSource
@@ -50,11 +51,12 @@ def frozen(*arrays: np.ndarray) -> list[np.ndarray]:
 
 
 class WholeGraph(Known):
-    def __init__(self, source: GraphSource) -> None:
+    def __init__(self, source: GraphSource, folds: bool = False) -> None:
         self.source = source
+        self._features = fold(source.features, source.schema) if folds else source.features
 
     def open_view(self, meter: Record) -> View:
-        graph, features, held_out = self.source.graph, self.source.features, self.source.held_out
+        graph, features, held_out = self.source.graph, self._features, self.source.held_out
         cells = (graph.n_nodes, features.n_tag_columns)
         marks = np.zeros(graph.n_nodes, np.uint8)
         if held_out is not None:

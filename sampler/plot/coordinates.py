@@ -9,6 +9,7 @@ from sklearn.decomposition import PCA
 
 from sampler.graph.attributed import AttributedGraph
 from sampler.tasks.encoding import Encoder
+from sampler.tasks.wide import weigh_words
 
 MAX_TICKS = 25
 JITTER = 0.3
@@ -30,14 +31,14 @@ def attribute_axes(
 
     None if the rows have no attribute that varies.
     """
-    schema, features = graph.schema, graph.features
+    schema, features = graph.schema, weigh_words(graph.features, graph.schema)
     tags = features.tag_matrix() if features.n_tag_columns else None
     encoder = Encoder(features, tags, rows, dense=False)
     matrix = encoder.transform(rows)
     if not encoder.width or not (matrix.max(axis=0) - matrix.min(axis=0)).sum():
         return None
     degree = Axis(graph.degrees[rows].astype(float), "degree")
-    if len(schema.columns) <= 2 and not schema.tags:
+    if len(schema.columns) <= 2 and not schema.tags + schema.wide:
         first, second, *_ = (
             *(_column_axis(graph, name, rows, rng) for name in schema.columns),
             degree,
@@ -48,7 +49,7 @@ def attribute_axes(
     solver = "full" if encoder.dense else "arpack"
     pca = PCA(count, svd_solver=solver if len(rows) > 2 else "auto", random_state=0)
     points = pca.fit_transform(matrix)
-    if not encoder.n_numbers:  # nodes with equal values would hide each other
+    if not encoder.n_numbers and not schema.wide:  # nodes with equal values would hide each other
         points += rng.normal(scale=0.02 * points.std(), size=points.shape)
     owners = _owners(graph, encoder)
     axes = []
@@ -94,6 +95,8 @@ def _owners(graph: AttributedGraph, encoder: Encoder) -> np.ndarray:
     seen = encoder.column_of >= 0
     discrete = np.array(graph.schema.discrete, object)
     owners[encoder.column_of[seen]] = discrete[graph.features.value_column[seen]]
+    widths = [len(scaler.used) for scaler in encoder.vector_scalers]
+    owners[encoder.n_narrow :] = np.repeat(np.array(graph.schema.wide, object), widths)
     return owners
 
 

@@ -36,7 +36,8 @@ class CompiledSampler(Sampler):
 
     def _draw(self, source: Source, request: Request) -> Sample:
         with running(self.name):
-            outcome = drive(self.prepare, source, request, self.keeps_edges)
+            folds = "attributes" in self.needs
+            outcome = drive(self.prepare, source, request, self.keeps_edges, folds)
             known, run = outcome.known, outcome.run
             nodes, cost = known.ids(outcome.drawn), Cost(*map(int, totals(run.graph.meter)[:4]))
             graph = known.graph_around(nodes)

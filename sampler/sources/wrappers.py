@@ -4,7 +4,7 @@ import hashlib
 from abc import abstractmethod
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from string import ascii_lowercase
 from typing import Any
@@ -17,6 +17,7 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_numbers, as_tags, is_missing
 from sampler.graph.ids import as_index
 from sampler.graph.schema import Schema
+from sampler.graph.vectors import SparseVector, as_vector
 from sampler.sources.base import Page, Row, Source
 from sampler.streams.heavy_hitters import HeavyHitters
 
@@ -61,8 +62,9 @@ SLIPS = np.array([1e-3, 1e-2, 1e-1, 1e1, 1e2, 1e3])
 class Noise:
     """Blanks the share `blank` of the cells, and corrupts a further share `corrupt`.
 
-    A corrupted category or tag has a letter inserted, and a number its decimal point moved by one
-    to three places. A cell's fate depends only on the seed, its node's id and its column.
+    A corrupted category, tag or text has a letter inserted, and a number or vector its decimal
+    point moved by one to three places. A cell's fate depends only on the seed, its node's id and
+    its column.
     """
 
     blank: float = 0.0
@@ -93,6 +95,7 @@ class Noise:
             else:
                 cells = table[name].to_numpy(object, copy=True)
                 spoil = _mistype_tag if name in schema.tags else _mistype
+                spoil = _slip_vector if name in schema.vectors else spoil
                 for row in np.flatnonzero(wrong):
                     cells[row] = spoil(cells[row], int(manner[row]))
             cells[fate < self.blank] = np.nan
@@ -124,6 +127,13 @@ def _mistype(value: Any, manner: int) -> Any:
     place, letter = divmod(manner, len(ascii_lowercase))
     place %= len(text) + 1
     return text[:place] + ascii_lowercase[letter] + text[place:]
+
+
+def _slip_vector(cell: Any, manner: int) -> Any:
+    vector, slip = as_vector(cell), SLIPS[manner % len(SLIPS)]
+    if isinstance(vector, SparseVector):
+        return replace(vector, values=vector.values * slip)
+    return None if vector is None else vector * slip
 
 
 def _mistype_tag(cell: Any, manner: int) -> list[Hashable]:

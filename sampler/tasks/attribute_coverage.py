@@ -6,6 +6,7 @@ from scipy import sparse
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.distinct import content_ids
 from sampler.graph.features import Features
+from sampler.graph.folding import fold
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 
 
@@ -14,25 +15,27 @@ class AttributeCoverage(Task):
 
     Within a tuple, a tag set is one value and so is missing. `value_coverage`: the share of an
     attribute's values or tags that the sample holds, averaged over the attributes that have any.
+    Words, and the nonzero dimensions of sparse or 0/1 vectors, count as tags.
     The first's ceiling is exact. The second's is a bound, as if no two nodes shared a value.
     """
 
     name = "attribute_coverage"
 
     def why_not(self, graph: AttributedGraph) -> str | None:
-        if not graph.features.n_values:
-            return "The graph has no categorical or tag column with a value in it."
+        if not (graph.features.n_values or fold(graph.features, graph.schema).n_values):
+            return "The graph has no categorical or tag column with a value in it, and no words."
         return None
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        return _Scorer(graph.features)
+        return _Scorer(fold(graph.features, graph.schema), graph.features)
 
 
 class _Scorer:
-    def __init__(self, features: Features) -> None:
+    def __init__(self, features: Features, unfolded: Features) -> None:
         self.features = features
         self.tags = features.tag_matrix() if features.n_tag_columns else None
-        self.tuples = content_ids(features, numbers=False)
+        # Nearly every text is unique, and would make every tuple so.
+        self.tuples = content_ids(unfolded if unfolded.n_values else features, numbers=False)
         self.n_tuples = self.tuples.max() + 1
         self.n_values = values_per_column(features, self.tags, np.arange(len(self.tuples)))
         tag_counts = np.diff(features.tag_ptr).reshape(len(self.tuples), -1)

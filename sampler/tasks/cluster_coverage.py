@@ -9,6 +9,7 @@ from sampler.checks import require_number, require_whole
 from sampler.graph.attributed import AttributedGraph
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.clustering import content_clusters
+from sampler.tasks.wide import weigh_words
 
 
 class ClusterCoverage(Task):
@@ -37,12 +38,13 @@ class ClusterCoverage(Task):
         require_whole("seed", self.seed, 0)
 
     def why_not(self, graph: AttributedGraph) -> str | None:
-        if not graph.features.n_values and np.isnan(graph.features.numbers).all():
+        if graph.features.is_blank:
             return "The graph has no attribute values to cluster."
         return None
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        clusters = {k: content_clusters(graph.features, k, self.seed) for k in _listed(self.k)}
+        features = weigh_words(graph.features, graph.schema)
+        clusters = {k: content_clusters(features, k, self.seed) for k in _listed(self.k)}
         return _Scorer(clusters, _listed(self.f))
 
 

@@ -8,6 +8,8 @@ from scipy import sparse
 from sampler.graph.distinct import content_ids, first_rows
 from sampler.graph.features import Features
 from sampler.graph.scaling import Scaler
+from sampler.graph.vectors import Matrix
+from sampler.tasks.wide import VectorScaler
 
 MISMATCH = 0.5  # the cost of a differing category, in squared standard deviations
 FIT_ROWS = 20_000
@@ -22,21 +24,20 @@ class _Points:
 
     numbers: np.ndarray
     codes: np.ndarray
-    tags: sparse.csr_array | None
+    vectors: list[Matrix]  # the tag sets too
 
     def __len__(self) -> int:
         return len(self.codes)
 
     def __getitem__(self, rows: np.ndarray | slice | list[int]) -> "_Points":
-        tags = None if self.tags is None else self.tags[rows]
-        return _Points(self.numbers[rows], self.codes[rows], tags)
+        return _Points(self.numbers[rows], self.codes[rows], [each[rows] for each in self.vectors])
 
     def distances(self, centers: "_Points") -> np.ndarray:
         total = _squared_distances(self.numbers, centers.numbers)
         for own, theirs in zip(self.codes.T, centers.codes.T, strict=True):
             total += MISMATCH * (own[:, None] != theirs)
-        if self.tags is not None:
-            total += _squared_distances(self.tags, centers.tags)
+        for own, theirs in zip(self.vectors, centers.vectors, strict=True):
+            total += _squared_distances(own, theirs)
         return np.maximum(total, 0, out=total)
 
     def nearest(self, centers: "_Points") -> tuple[np.ndarray, np.ndarray]:
@@ -49,14 +50,14 @@ class _Points:
         return labels, gaps
 
     def centers(self, labels: np.ndarray, weights: np.ndarray) -> "_Points":
-        """Means of numbers and tags, and modes of categories, for labels with no gaps."""
+        """Means of numbers and vectors, and modes of categories, for labels with no gaps."""
         shares = weights / np.bincount(labels, weights)[labels]
         average = sparse.csr_array((shares, (labels, np.arange(len(self)))))
         modes = np.empty((average.shape[0], self.codes.shape[1]), self.codes.dtype)
         for place, column in enumerate(self.codes.T):
             modes[:, place] = sparse.csr_array((weights, (labels, column))).argmax(axis=1)
-        tags = None if self.tags is None else average @ self.tags
-        return _Points(average @ self.numbers, modes, tags)
+        vectors = [average.astype(each.dtype) @ each for each in self.vectors]
+        return _Points(average @ self.numbers, modes, vectors)
 
 
 def content_clusters(features: Features, k: int, seed: int = 0) -> np.ndarray:
@@ -110,14 +111,14 @@ def _plus_plus(points: _Points, weights: np.ndarray, k: int, rng: np.random.Gene
 
 def _points(features: Features) -> _Points:
     numbers = Scaler(features.numbers).transform(features.numbers)
-    return _Points(numbers, features.codes + 1, _tag_vectors(features))
+    vectors = [_tag_vectors(features)] if features.n_tag_columns else []
+    vectors += [VectorScaler(matrix).transform(matrix) for matrix in features.vectors]
+    return _Points(numbers, features.codes + 1, vectors)
 
 
-def _tag_vectors(features: Features) -> sparse.csr_array | None:
+def _tag_vectors(features: Features) -> sparse.csr_array:
     """Each tag set as a vector, so long that two disjoint sets are one mismatch apart."""
     n, columns = len(features.codes), features.n_tag_columns
-    if not columns:
-        return None
     sizes = np.diff(features.tag_ptr)
     empty = np.flatnonzero(sizes == 0)
     cells = np.concatenate([np.repeat(np.arange(len(sizes)), sizes), empty])
@@ -127,9 +128,7 @@ def _tag_vectors(features: Features) -> sparse.csr_array | None:
     return sparse.csr_array((lengths, (cells // columns, tags)), shape=shape)
 
 
-def _squared_distances(
-    rows: np.ndarray | sparse.csr_array, centers: np.ndarray | sparse.csr_array
-) -> np.ndarray:
+def _squared_distances(rows: Matrix, centers: Matrix) -> np.ndarray:
     products = rows @ centers.T
     total = -2 * (products if isinstance(products, np.ndarray) else products.toarray())
     total += (rows * rows).sum(axis=1)[:, None]

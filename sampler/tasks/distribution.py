@@ -1,9 +1,14 @@
 """How far the attributes of a sample are distributed from those of the graph."""
 
+from dataclasses import replace
+from statistics import fmean
+
 import numpy as np
 
 from sampler.graph.attributed import AttributedGraph
-from sampler.graph.features import Features
+from sampler.graph.features import Features, encode
+from sampler.graph.folding import fold
+from sampler.graph.schema import Schema
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.distances import FARTHEST, Reference
 
@@ -11,23 +16,37 @@ from sampler.tasks.distances import FARTHEST, Reference
 class Distribution(Task):
     """`distribution_distance`: the mean over the attributes of a distance from 0 to 1.
 
-    It is Kolmogorov-Smirnov for numbers, and total variation for categories and tags. Missing
-    values are left out, and a sample's weights are used where it has them.
+    It is Kolmogorov-Smirnov for numbers, and total variation for categories, tags and words.
+    Dense vectors are compared along a few directions. Missing values are left out, and a sample's
+    weights are used where it has them.
     """
 
     name = "distribution"
     lower_is_better = ("distribution_distance",)
 
     def why_not(self, graph: AttributedGraph) -> str | None:
-        if not graph.features.n_values and np.isnan(graph.features.numbers).all():
+        if graph.features.is_blank:
             return "The graph has no attribute values to compare."
         return None
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        return _Scorer(graph.features)
+        features, schema = graph.features, graph.schema
+        narrow, bare = _Distances(features), encode(graph.attributes, Schema())
+        wide = [
+            _Distances(fold(replace(bare, vectors=(matrix,)), Schema(vectors=[name])))
+            for name, matrix in zip(schema.wide, features.vectors, strict=True)
+        ]
+
+        def score(draw: Draw) -> Scores:
+            # However many parts a wide column is folded into, it is one attribute.
+            distances = narrow(draw)
+            distances += [fmean(parts) for column in wide if (parts := column(draw))]
+            return Scores({"distribution_distance": sum(distances) / len(distances)})
+
+        return score
 
 
-class _Scorer:
+class _Distances:
     def __init__(self, features: Features) -> None:
         self.features = features
         self.tags = features.tag_matrix() if features.n_tag_columns else None
@@ -39,7 +58,7 @@ class _Scorer:
         n_nodes = len(features.codes)
         self.shares, self.filled = self._shares(np.arange(n_nodes), np.ones(n_nodes))
 
-    def __call__(self, draw: Draw) -> Scores:
+    def __call__(self, draw: Draw) -> list[float]:
         weights = np.ones(len(draw.rows)) if draw.weights is None else draw.weights
         shares, filled = self._shares(draw.rows, weights)
         variation = np.bincount(self.features.value_column, np.abs(shares - self.shares)) / 2
@@ -48,7 +67,7 @@ class _Scorer:
             reference.distance(self.features.numbers[draw.rows, place], weights)
             for place, reference in self.references.items()
         ]
-        return Scores({"distribution_distance": sum(distances) / len(distances)})
+        return distances
 
     def _shares(self, rows: np.ndarray, weights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """Each value's share of its column in these rows, and the columns that have a value."""

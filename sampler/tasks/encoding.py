@@ -1,15 +1,13 @@
 """Turn content into model inputs, learning the encoding from the sample alone."""
 
-from typing import TypeAlias
-
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
 from sampler.graph.features import Features
 from sampler.graph.scaling import Scaler
-
-Matrix: TypeAlias = np.ndarray | sparse.csr_array
+from sampler.graph.vectors import Matrix
+from sampler.tasks.wide import VectorScaler
 
 DENSE_COLUMNS = 256
 
@@ -17,8 +15,9 @@ DENSE_COLUMNS = 256
 class Encoder:
     """Standardized numbers, then a 0/1 column for each category and tag in the fitted rows.
 
-    Values that those rows lack encode as zeros, like missing ones. Columns come in order of first
-    appearance, because the graph's own codes depend on nodes outside the sample.
+    Vectors and text come last. Values that those rows lack encode as zeros, like missing ones.
+    Columns come in order of first appearance, because the graph's own codes depend on nodes
+    outside the sample.
     """
 
     def __init__(
@@ -28,23 +27,40 @@ class Encoder:
         self.scaler = Scaler(features.numbers[rows])
         self.n_numbers = len(self.scaler.mean)
         seen = pd.unique(self._values(rows)[1])
-        self.width = self.n_numbers + len(seen)
+        self.vector_scalers = [VectorScaler(matrix[rows]) for matrix in features.vectors]
+        self.n_narrow = self.n_numbers + len(seen)
+        self.width = self.n_narrow + sum(len(scaler.used) for scaler in self.vector_scalers)
         self.column_of = np.full(features.n_values, -1, np.int32)
-        self.column_of[seen] = np.arange(self.n_numbers, self.width)
-        self.dense = dense or len(seen) <= DENSE_COLUMNS
+        self.column_of[seen] = np.arange(self.n_numbers, self.n_narrow)
+        n_sparse = len(seen) + sum(
+            len(scaler.used)
+            for scaler, matrix in zip(self.vector_scalers, features.vectors, strict=True)
+            if sparse.issparse(matrix)
+        )
+        self.dense = dense or n_sparse <= DENSE_COLUMNS
 
     def transform(self, rows: np.ndarray) -> Matrix:
+        parts = [self._narrow(rows)]
+        for scaler, matrix in zip(self.vector_scalers, self.features.vectors, strict=True):
+            parts.append(scaler.transform(matrix[rows]))
+        if len(parts) == 1:
+            return parts[0]
+        if self.dense:
+            return np.hstack([p if isinstance(p, np.ndarray) else p.toarray() for p in parts])
+        return sparse.hstack([sparse.csr_array(part) for part in parts], format="csr")
+
+    def _narrow(self, rows: np.ndarray) -> Matrix:
         numbers = self.scaler.transform(self.features.numbers[rows])
         owners, values = self._values(rows)
         columns = self.column_of[values]
         owners, columns = owners[columns >= 0].astype(np.int32), columns[columns >= 0]
         if self.dense:
-            matrix = np.zeros((len(rows), self.width))
+            matrix = np.zeros((len(rows), self.n_narrow))
             matrix[:, : self.n_numbers] = numbers
             matrix[owners, columns] = 1
             return matrix
         cells = (np.ones(len(owners)), (owners, columns - self.n_numbers))
-        ones = sparse.csr_array(cells, shape=(len(rows), self.width - self.n_numbers))
+        ones = sparse.csr_array(cells, shape=(len(rows), self.n_narrow - self.n_numbers))
         return sparse.hstack([sparse.csr_array(numbers), ones], format="csr")
 
     def _values(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

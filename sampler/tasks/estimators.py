@@ -10,7 +10,7 @@ from sklearn.utils import get_tags
 from sklearn.utils.validation import has_fit_parameter
 
 from sampler.errors import ParameterError
-from sampler.tasks.encoding import Matrix
+from sampler.graph.vectors import Matrix
 from sampler.tasks.svm import KERNEL_SVMS, Predictor, fit_svm
 
 

@@ -14,6 +14,7 @@ from sampler.graph.distinct import content_ids, first_rows
 from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task, check_holdout
 from sampler.tasks.encoding import Encoder
 from sampler.tasks.estimators import Learner, check_estimator
+from sampler.tasks.wide import weigh_words
 
 PREDICT_CELLS = 4_000_000
 
@@ -86,6 +87,8 @@ class Prediction(Task):
         target = self.target_of(graph)
         if target is None:
             return f"The graph has no {self.name} target. Set the task's target to a column."
+        if target in graph.schema.vectors:
+            return f"The target {target!r} holds vectors."
         if reason := self.why_not_column(graph.attributes[target]):
             return f"The target {target!r} {reason}."
         if graph.attributes[target].nunique() < 2:
@@ -115,7 +118,8 @@ class _Scorer:
         )
         self.targets = task.read_targets(graph.attributes[target])
         self.known = ~np.isnan(self.targets)
-        self.features = graph.with_columns(graph.schema.without([target])).features
+        inputs = graph.with_columns(graph.schema.without([target]))
+        self.features = weigh_words(inputs.features, inputs.schema)
         self.tags = self.features.tag_matrix() if self.features.n_tag_columns else None
         self.row_ids = content_ids(self.features)
 

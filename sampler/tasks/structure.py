@@ -3,10 +3,12 @@
 import numpy as np
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.folding import projections
 from sampler.graph.scaling import near_one
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.distances import Reference
 from sampler.tasks.topology import Topology
+from sampler.tasks.wide import weigh_words
 
 # Edges that the searches for shortest paths may cross.
 GRAPH_STEPS = 200_000_000
@@ -18,7 +20,7 @@ class Structure(Task):
 
     `degree_ks`, `clustering_ks` and `path_length_ks` are Kolmogorov-Smirnov distances.
     `degree_assortativity_error` is an absolute error, and `attribute_assortativity_error` the mean
-    of those of the categorical and numeric columns, if there are any.
+    of those of the columns other than tags, if there are any.
     """
 
     name = "structure"
@@ -40,6 +42,7 @@ class Structure(Task):
 class _Scorer:
     def __init__(self, graph: AttributedGraph) -> None:
         self.graph = graph
+        self.projected = list(map(projections, weigh_words(graph.features, graph.schema).vectors))
         rows = np.arange(graph.n_nodes)
         whole = Topology(graph, rows)
         paths = whole.path_counts(GRAPH_STEPS, seed=0)
@@ -69,7 +72,14 @@ class _Scorer:
         return np.array(
             [_correlation(*_linked(part, column, ~np.isnan(column))) for column in numbers]
             + [_agreement(*_linked(part, column, column >= 0)) for column in features.codes[rows].T]
+            + [_mean_correlation(part, projected[rows]) for projected in self.projected]
         )
+
+
+def _mean_correlation(part: Topology, projected: np.ndarray) -> float:
+    known = (axis for axis in projected.T if not np.isnan(axis).all())
+    found = [_correlation(*_linked(part, axis, ~np.isnan(axis))) for axis in known]
+    return sum(found) / max(len(found), 1)
 
 
 def _linked(part: Topology, column: np.ndarray, known: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -11,7 +11,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.svm import SVC, SVR, NuSVC, NuSVR
 
 from sampler.graph.distinct import first_rows, group_ids
-from sampler.tasks.encoding import Matrix
+from sampler.graph.vectors import Matrix
 
 KERNEL_SVMS = (SVC, SVR, NuSVC, NuSVR)
 MAX_KERNEL_ROWS = 10_000

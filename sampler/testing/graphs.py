@@ -1,14 +1,18 @@
 """The small graphs on which the contract is checked."""
 
+from dataclasses import replace
+
 import networkx as nx
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.vectors import as_cells
 
 
 def with_content(shape: nx.Graph, seed: int = 0) -> AttributedGraph:
-    """The graph with text ids and every kind of column: gappy, constant and empty ones too."""
+    """The graph with text ids and categories, numbers and tags: gappy, constant and empty ones too."""
     rng, n = np.random.default_rng(seed), len(shape)
     table = pd.DataFrame(
         {
@@ -27,6 +31,24 @@ def with_content(shape: nx.Graph, seed: int = 0) -> AttributedGraph:
         tags=["topics"],
         infer=False,
     )
+
+
+def wide_graph() -> AttributedGraph:
+    """With gappy columns of dense vectors, sparse vectors and text too."""
+    graph = with_content(nx.powerlaw_cluster_graph(60, 2, 0.3, seed=0))
+    rng = np.random.default_rng(0)
+    n, words = graph.n_nodes, ["red", "green", "graph", "walk", "bird", "東京都", "мир"]
+    wide = pd.DataFrame(
+        {
+            "embedding": as_cells(rng.normal(size=(n, 12))),
+            "bag": as_cells(sparse.csr_array(rng.poisson(0.1, (n, 40)))),
+            "bio": [" ".join(rng.choice(words, 3)) for _ in range(n)],
+        },
+        index=graph.ids,
+    )
+    table = graph.attributes.join(wide.mask(rng.random(wide.shape) < 0.1))
+    schema = replace(graph.schema, vectors=("embedding", "bag"), text=("bio",))
+    return AttributedGraph(graph.indptr, graph.indices, table, schema)
 
 
 def ordinary_graph() -> AttributedGraph:
@@ -49,4 +71,5 @@ def awkward_graphs() -> dict[str, AttributedGraph]:
         "a graph without edges": nx.empty_graph(6),
         "a single node": nx.empty_graph(1),
     }
-    return {name: with_content(shape) for name, shape in shapes.items()}
+    graphs = {name: with_content(shape) for name, shape in shapes.items()}
+    return {"a graph with vectors and text": wide_graph(), **graphs}

@@ -9,6 +9,7 @@ from typing import Any
 import httpx
 
 from sampler.errors import FetchError, ParameterError
+from sampler.graph.column_names import name_hint
 from sampler.graph.schema import Names
 from sampler.sources.base import Page
 from sampler.sources.web.address import quoted, with_parameter
@@ -17,6 +18,11 @@ from sampler.sources.web.client import Reply
 from sampler.sources.web.description import PLACEHOLDER, Paged, read_description
 from sampler.sources.web.fields import Attribute, at, is_set, list_at
 from sampler.sources.web.listing import GONE, HIDDEN, OPTED_OUT, KeptPage, Listing
+
+
+def _kind(declared: str, name: str) -> str:
+    """Text that is called a name or an id is kept, but is not content."""
+    return "name" if declared == "text" and name_hint(name) in ("name", "id") else declared
 
 
 class ApiSource(WebSource):
@@ -29,8 +35,8 @@ class ApiSource(WebSource):
     ) -> None:
         self.api = api = read_description(Path(path).expanduser())
         offered = {
-            name: Attribute(kind, place)
-            for kind in ("text", "categorical", "numeric", "tags")
+            name: Attribute(_kind(kind, name), place)
+            for kind in ("text", "categorical", "numeric", "tags", "vectors")
             for name, place in getattr(api, kind).items()
         }
         options = {"rate": api.rate, "token_env": api.token and api.token.env, **options}

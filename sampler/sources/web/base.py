@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, ClassVar
 
 from sampler.errors import FetchError, ParameterError, unknown_name
-from sampler.graph.schema import Names, Schema, as_names
+from sampler.graph.schema import KINDS, Names, Schema, as_names
 from sampler.sources.base import Row
 from sampler.sources.web.address import Server
 from sampler.sources.web.cache import OptOuts, opened_cache
@@ -55,12 +55,11 @@ class WebSource(CachedSource):
         self.server, self.options = Server(server), WebOptions(**options)
         self.server.token(self.options.token_env)
         self.columns = {name: each for name, each in offered.items() if name in asked}
-        kinds = ("categorical", "numeric", "tags")
         self.schema = Schema(
-            *([name for name, each in self.columns.items() if each.kind == kind] for kind in kinds)
+            *([name for name, each in self.columns.items() if each.kind == kind] for kind in KINDS)
         )
         if self.columns and not self.schema.columns:
-            raise ParameterError("Text attributes are read only along with others. Add one.")
+            raise ParameterError("Names are read only along with others. Add one.")
         self.tally = Tally()
         self._open: Connection | None = None
         self._forget_run()

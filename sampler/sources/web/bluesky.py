@@ -26,8 +26,8 @@ def _domain(handle: str) -> str | None:
 
 
 IN_LISTS = {
-    "handle": Attribute("text", "handle"),
-    "name": Attribute("text", "displayName"),
+    "handle": Attribute("name", "handle"),
+    "name": Attribute("name", "displayName"),
     "bio": Attribute("text", "description"),
     "domain": Attribute("categorical", "handle", _domain),
     "created": Attribute("numeric", "createdAt", year),

@@ -79,6 +79,7 @@ class Description:
     categorical: dict[str, str] = field(default_factory=dict)
     numeric: dict[str, str] = field(default_factory=dict)
     tags: dict[str, str] = field(default_factory=dict)
+    vectors: dict[str, str] = field(default_factory=dict)
     text: dict[str, str] = field(default_factory=dict)
     opt_out: str = ""
     hidden: str = ""
@@ -138,7 +139,7 @@ def _value(kind: Any, value: Any, place: str) -> Any:
 def _check(api: Description) -> None:
     if api.version != VERSION:
         raise ParameterError(f"version is {api.version}, and this sampler reads {VERSION}.")
-    names = [*api.categorical, *api.numeric, *api.tags, *api.text]
+    names = [*api.categorical, *api.numeric, *api.tags, *api.vectors, *api.text]
     for name in (name for name in names if names.count(name) > 1):
         raise ParameterError(f"Attribute {name!r} is named twice. Give it one kind.")
     _check_paged("neighbors", api.neighbors, [{"id"}])

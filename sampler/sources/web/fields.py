@@ -14,7 +14,7 @@ from sampler.errors import FetchError
 
 @dataclass(frozen=True)
 class Attribute:
-    #: categorical, numeric, tags, or text, which is kept but is not content.
+    #: One of the schema's kinds, or name, which is kept but is not content.
     kind: str
     #: Where it is in an account, and what to make of the value there.
     path: str
@@ -28,6 +28,10 @@ class Attribute:
             return list(dict.fromkeys(self._plain(tag) for tag in tags if tag not in (None, "")))
         if value in (None, ""):
             return None
+        if self.kind == "vectors":
+            if not isinstance(value, list):
+                raise FetchError(f"{self.path} is not a list of numbers. Give it another kind.")
+            return [None if member is None else self._number(member) for member in value] or None
         return self._number(value) if self.kind == "numeric" else self._plain(value)
 
     def _plain(self, value: Any) -> Any:

@@ -37,8 +37,8 @@ def _has_opted_out(account: Any) -> bool:
 
 
 ATTRIBUTES = {
-    "handle": Attribute("text", "acct"),
-    "name": Attribute("text", "display_name"),
+    "handle": Attribute("name", "acct"),
+    "name": Attribute("name", "display_name"),
     "bio": Attribute("text", "note", _plain),
     "domain": Attribute("categorical", "acct", lambda acct: str(acct).partition("@")[2] or "local"),
     "bot": Attribute("categorical", "bot"),
