@@ -12,7 +12,7 @@ from sampler.graph.vectors import as_cells
 
 
 def with_content(shape: nx.Graph, seed: int = 0) -> AttributedGraph:
-    """The graph with text ids and categories, numbers and tags: gappy, constant and empty ones too."""
+    """The graph with text ids, categories, numbers and tags: gappy, constant and empty too."""
     rng, n = np.random.default_rng(seed), len(shape)
     table = pd.DataFrame(
         {

@@ -32,7 +32,7 @@ MANY = range(60)
         ("v", ["a@x.org", "b@x.org", "c@x.org"], "name"),
         ("v", [f"u{i}" for i in MANY], "id"),
         ("v", [f"town {i % 20}" for i in MANY], "categorical"),
-        ("v", [[i / 3, i / 7 + 0.01] for i in MANY], "text"),
+        ("v", [[i / 3, i / 7 + 0.01] for i in MANY], "vectors"),
         ("v", [{"a": 1}, {"a": 2}], "text"),
     ],
 )
