@@ -58,7 +58,8 @@ class ApiSource(WebSource):
     def identity(self) -> dict[str, Any]:
         unread = ("server", "token", "rate", "directed")
         described = {key: value for key, value in asdict(self.api).items() if key not in unread}
-        return super().identity() | described
+        # None equals the absent key of a stored crawl that names no vectors.
+        return super().identity() | described | {"vectors": self.api.vectors or None}
 
     def begin_run(self, start: Hashable, replies: float) -> Hashable:
         self._searches: dict[str, Listing] = {}
