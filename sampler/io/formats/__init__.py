@@ -45,6 +45,7 @@ _SIGNATURES = {
     "graphml": rb"(?s)(<[?!].*)?<(\w+:)?graphml[\s>]",
     "gexf": rb"(?s)(<[?!].*)?<(\w+:)?gexf[\s>]",
     "mtx": rb"(?i)%%?MatrixMarket\s",
+    "npz": rb"(?s)PK\x03\x04.{26}[\w.-]+\.npy",
     "mat": rb"MATLAB \d\.\d MAT-file",
     "pajek": rb"(?i)(%.*\n\s*)*\*(vertices\s+\d|network\s)",
     "konect": rb"% *(sym|asym|bip)[ \t]+[\w-]+\s*\n",

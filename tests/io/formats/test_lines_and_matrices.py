@@ -50,7 +50,7 @@ def csr_parts(prefix, matrix):
         ("g.npz", written(sparse.save_npz, sparse.csr_array(A)), 0),
         ("g.npz", written(sparse.save_npz, sparse.csc_array(A)), 0),
         ("g.npz", written(sparse.save_npz, sparse.coo_array(A)), 0),
-        ("g.npz", written(np.savez, **csr_parts("adj", A), notes=np.array({})), 0),
+        ("g.bin", written(np.savez, **csr_parts("adj", A), notes=np.array({})), 0),
         ("g.mat", written(scipy.io.savemat, {"A": sparse.csc_array(A)}, do_compression=True), 0),
         ("g.mat", written(scipy.io.savemat, {"Network": A}), 0),
     ],
