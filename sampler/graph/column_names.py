@@ -37,14 +37,25 @@ def name_hint(name: object) -> str | None:
 
 _PAIRS = (
     "source/target from/to src/dst src/dest src/tgt src/trg source/destination source/dest "
-    "origin/destination head/tail start/end sender/receiver sender/recipient parent/child "
-    "follower/followee citing/cited ego/alter"
+    "origin/destination head/tail sender/receiver sender/recipient parent/child "
+    "follower/followee citing/cited ego/alter u/v i/j start/end"
 )
 _FILLERS = {"node", "nid", "id", "vertex", "n"}
-_STEMS = {"node", "id", "nodeid", "vertex", "numericid"}
 _IDS = ("id", "nodeid", "vertexid")
 _IDS_IF_FIRST = ("node", "vertex")
-_EDGE_ATTRIBUTES = "id edgeid index weight time timestamp date type label year sign rating"
+_EDGE_ATTRIBUTES = (
+    "edgeid index weight time timestamp date since type label year sign rating relation "
+    "interaction count score duration distance length amount"
+)
+# Words for a node's role towards another of its kind, and for things that people are linked to.
+_ROLES = (
+    "friend follower followee followed following neighbor neighbour contact partner peer other "
+    "parent child manager boss mentor supervisor caller callee reply cited citing ref reference "
+    "related linked coauthor"
+)
+_THINGS = "item movie film book product song track artist business venue event group tag"
+_TYPED = re.compile(r"(.*):(?:(START_ID|END_ID|ID)(?:\((.*)\))?|([a-z]+))")  # as in Neo4j
+_DECLARED = dict.fromkeys(("int", "long", "short", "byte", "float", "double"), "numeric")
 
 
 def plain(name: object) -> str:
@@ -53,6 +64,9 @@ def plain(name: object) -> str:
 
 def end_columns(names: Sequence[object]) -> tuple[int, int] | None:
     """Where a header has the two ends, if it names them in a usual way."""
+    roles = [typed and typed[2] for typed in (_TYPED.fullmatch(str(name)) for name in names)]
+    if "START_ID" in roles and "END_ID" in roles:
+        return roles.index("START_ID"), roles.index("END_ID")
     bare = ["".join(word for word in words(name) if word not in _FILLERS) for name in names]
     whole = [plain(name) for name in names]
     for pair in _PAIRS.split():
@@ -63,24 +77,49 @@ def end_columns(names: Sequence[object]) -> tuple[int, int] | None:
     return None
 
 
-def numbered_ends(names: Sequence[object]) -> tuple[int, int] | None:
-    """Where a header has `node1` and `node2`. Such cells can also be ids."""
-    whole = [plain(name) for name in names]
-    for stem in sorted(_STEMS):
-        for first, second in ("12", "ab"):
-            if stem + first in whole and stem + second in whole:
-                return whole.index(stem + first), whole.index(stem + second)
-    return None
+def paired_names(names: Sequence[object]) -> tuple[int, int] | None:
+    """Where a header has one pair such as `author1, author2`, or else `user_id, friend_id`."""
+    parts = [words(name) for name in names]
+    twins = [
+        (place, parts.index([*own[:-1], second]))
+        for first, second, third in ("123", "abc")
+        for place, own in enumerate(parts)
+        if own[1:] and own[-1] == first and name_hint(names[place]) not in ("measure", "category")
+        if [*own[:-1], second] in parts and [*own[:-1], third] not in parts and own[0] != "column"
+    ]
+    ids = [place for place, own in enumerate(parts) if own[-1:] == ["id"] and own[1:]]
+    if len(twins) == 1:
+        return twins[0]
+    return (ids[0], ids[1]) if len(ids) == 2 and not twins else None
 
 
-def names_two_ends(first: str, second: str) -> bool:
-    """Whether two cells read like `author1, author2` or `user_id, friend_id`."""
-    *stem, last = words(first) or [""]
-    twin = {"1": "2", "a": "b"}.get(last)
-    return (bool(stem) and words(second) == [*stem, twin]) or words(second)[-1:] == [last] == ["id"]
+def name_two_kinds(first: object, second: object) -> bool:
+    """Whether two ends are named like `reader_id, book_id`, and not like `user_id, friend_id`."""
+    a, b = (set(words(name)) - _FILLERS for name in (first, second))
+    if not a or not b or a & b or (a | b) & set(_ROLES.split()):
+        return False
+    if end_columns([first, second]) or all(len(word) == 1 for word in a | b):
+        return False
+    both_ids = words(first)[-1] == words(second)[-1] == "id"
+    return both_ids or bool((a | b) & set(_THINGS.split()))
+
+
+def id_space(name: object) -> str | None:
+    """`Book`, for the header `:END_ID(Book)`."""
+    typed = _TYPED.fullmatch(str(name))
+    return typed[3] if typed else None
+
+
+def declared_kind(name: object) -> str | None:
+    """The kind that a header such as `floors:int` declares."""
+    typed = _TYPED.fullmatch(str(name))
+    return _DECLARED.get(typed[4]) if typed else None
 
 
 def id_column(names: Sequence[object]) -> int | None:
+    for place, name in enumerate(names):
+        if (typed := _TYPED.fullmatch(str(name))) and typed[2] == "ID":
+            return place
     whole = [plain(name) for name in names]
     own = [name for name in whole if name and not name.startswith(("unnamed", "index"))]
     usual = [*_IDS, *(name for name in own[:1] if name in _IDS_IF_FIRST)]

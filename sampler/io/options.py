@@ -31,6 +31,8 @@ class ReadOptions:
     id_column: str | None = _option("Id column of the node table: a name, or a number from 1.")
     source_column: str | None = _option("Column of an edge's first end: a name or a number.")
     target_column: str | None = _option("Column of an edge's second end: a name or a number.")
+    directed: bool | None = _option("Follow links only from source to target.", bool)
+    bipartite: bool | None = _option("Whether the two ends have separate ids.", bool)
     header: bool | None = _option("Whether the edge table has a header row.", bool)
     node_header: bool | None = _option("Whether the node table has a header row.", bool)
     skip_rows: int | None = _option("Number of rows above the edge table.", int)

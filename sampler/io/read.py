@@ -19,7 +19,8 @@ from sampler.io.crawl_folder import is_crawl_folder, saved_graph
 from sampler.io.inputs import Inputs, load_inputs
 from sampler.io.options import ReadOptions
 from sampler.io.saved import read_saved
-from sampler.io.tables import roles
+from sampler.io.tables.ends import end_columns, is_bipartite
+from sampler.io.tables.id_column import id_column
 from sampler.io.tables.nodes import by_id, id_cells, joined, refuse_total, same_type
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
@@ -93,13 +94,14 @@ def _identify(
     def ids_of(table: Table, column: Any) -> pd.Series:
         return table.frame[column] if inputs.keeps_ids else id_cells(table, column)
 
-    ends = [ids_of(inputs.edges, column) for column in roles.end_columns(inputs.edges, options)]
+    ends = [ids_of(inputs.edges, column) for column in end_columns(inputs.edges, inputs.nodes, options)]
+    is_bipartite(inputs.edges, ends, options)
     tables, ids = [], []
     if (own := inputs.own_nodes) is not None:
         tables.append(_without_ids(own, ID_INDEX))
         ids.append(ids_of(own, ID_INDEX))
     if (nodes := inputs.nodes) is not None:
-        column = roles.id_column(nodes, options, ids or ends)
+        column = id_column(nodes, options, ids or ends)
         tables.append(_without_ids(nodes, column))
         listed = id_cells(nodes, column)
         if inputs.positional and not listed.isin(ids[0]).all():

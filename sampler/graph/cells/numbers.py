@@ -19,7 +19,7 @@ def bare_numbers(text: pd.Series) -> pd.Series:
     for pattern, replacement in (
         ("\u2212", "-"),
         ("[\u00a0\u202f\u2009]", " "),
-        (r"^\((.*)\)$", r"-\1"),
+        (rf"^\(({_CURRENCY}.*|.*{_CURRENCY})\)$", r"-\1"),  # only money: (1999) is a year
         (f"^([-+]?){_CURRENCY} ?| ?{_CURRENCY}$", r"\1"),
         (" ?%$", "e-2"),
     ):
@@ -46,6 +46,7 @@ def parse_numbers(
     table: Cells, text: pd.Series, decimal: str | None, elsewhere: set[str]
 ) -> pd.Series:
     """Cells that all look like numbers. `elsewhere` has the marks that other columns prove."""
+    _require_one_unit(table, text)
     bare = bare_numbers(text)
     mark = decimal or proven_decimal(bare) or _likely_decimal(table, bare, elsewhere)
     if len(wrong := text[~fits(bare, mark)]):
@@ -58,6 +59,18 @@ def parse_numbers(
     if bare.str.fullmatch("-?[0-9]{1,100}").all():
         return as_integers(bare)
     return as_floats(bare)
+
+
+def _require_one_unit(table: Cells, text: pd.Series) -> None:
+    """Amounts in several currencies, or beside percentages, are not on one scale."""
+    marked = text[text.str.contains(f"{_CURRENCY}|%")]
+    units = marked.str.extract(f"({_CURRENCY}|%)", expand=False)
+    if units.nunique() > 1:
+        raise table.cell_error(
+            marked[units != units.iloc[0]],
+            f"among values in {units.iloc[0]}. Convert the column to one unit, or name it under "
+            "categorical or ignore.",
+        )
 
 
 def as_floats(text: pd.Series) -> pd.Series:

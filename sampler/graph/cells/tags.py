@@ -26,7 +26,10 @@ def looks_like_tags(text: pd.Series, hint: str | None, separator: str | None) ->
     if tags.empty or tags.str.count(" ").mean() >= 2:  # prose
         return False
     if separator != ",":
-        return several.mean() >= 0.02 and (tags.duplicated().any() or len(text) <= 10)
+        # Parts that occur in no other cell belong to one odd value.
+        joined = cells[several.to_numpy()].explode()
+        recur = joined.isin(tags[tags.duplicated()]).any()
+        return several.mean() >= 0.02 and (recur or len(text) <= 10)
     # In "Paris, France" each part keeps its place, while a tag comes first here and later there.
     roaming = set(cells.str[0]) & {tag for cell in cells for tag in cell[1:]}
     return several.mean() >= 0.1 and tags.isin(roaming).mean() >= 0.25

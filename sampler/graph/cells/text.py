@@ -61,6 +61,20 @@ def as_integers(text: pd.Series) -> pd.Series:
     return pd.Series(numbers, text.index, numbers.dtype, text.name)
 
 
+def plain_integers(text: pd.Series) -> pd.Series | None:
+    """The numbers, if every cell is digits with no leading zero. Far quicker than a pattern."""
+    cells = pa.array(text)
+    if not len(cells) or cells.null_count or not pc.all(pc.ascii_is_decimal(cells)).as_py():
+        return None
+    numbers = as_integers(text)
+    small = numbers.to_numpy() if numbers.dtype == np.int64 else None
+    if small is None:
+        return None
+    powers = 10 ** np.arange(1, len(str(small.max())))
+    digits = len(small) + sum(np.count_nonzero(small >= power) for power in powers)
+    return numbers if digits == pc.sum(pc.binary_length(cells)).as_py() else None
+
+
 def all_match(text: pd.Series, pattern: str) -> bool:
     pattern = f"^(?:{pattern})$"
     cells = pa.array(text)

@@ -9,7 +9,7 @@ from sampler.graph import column_names
 from sampler.graph.cells.numbers import MISSING_WORDS
 from sampler.graph.cells.text import as_text
 from sampler.graph.column_names import name_hint
-from sampler.io.tables.table import Layout, Table, head_rows
+from sampler.io.tables.table import HEAD_ROWS, Layout, Table, head_rows
 
 _NUMBER = re.compile(r"[-+]?\d[\d.,:/ -]*(?:[eE][-+]?\d+)?")  # dates and times too
 
@@ -34,6 +34,8 @@ def name_columns(table: Table, layout: Layout, other: Table | None) -> Table:
         return table
     frame, header = table.frame, layout.header
     rows = head_rows(frame)
+    if header is None and layout.skip_rows is None and not layout.for_nodes:
+        _refuse_counts(table, rows[0])
     if header is None:
         header = _node_header(rows, other) if layout.for_nodes else _edge_header(rows, table, other)
     if header is None:
@@ -55,12 +57,30 @@ def name_columns(table: Table, layout: Layout, other: Table | None) -> Table:
         return table.with_frame(frame.set_axis(numbered, axis=1), is_grid=False)
     labels = [" ".join(cell.split()) or f"unnamed_{n}" for n, cell in enumerate(rows[0], 1)]
     repeated, count = Counter(labels).most_common(1)[0]
-    if count > 1:
+    if count == 2 and not layout.for_nodes and not column_names.end_columns(labels):
+        sides = iter("12")  # both ends under one name
+        labels = [f"{label}_{next(sides)}" if label == repeated else label for label in labels]
+    elif count > 1:
         raise table.error(frame.index[0], f"two columns are named {repeated!r}. Rename one.")
     body = _without_repeats(frame).set_axis(labels, axis=1)
     if body.empty:
         raise table.error(frame.index[0], "the table is empty below its header. Export it again.")
     return table.with_frame(body, is_grid=False)
+
+
+def _refuse_counts(table: Table, first: list[str]) -> None:
+    """A first row such as `34 78` may count the nodes and the edges below it."""
+    body = table.frame.iloc[1:, :2]
+    if len(first) > 1 and len(body) > 2 and str(len(body)) in (first[1], first[-1]):
+        ids = pd.to_numeric(_stacked(body), errors="coerce")
+        counts = (_stacked(body).nunique(), ids.max(), ids.max() + 1)
+        if first[0].isdecimal() and (int(first[0]) in counts or int(first[0]) > ids.max()):
+            row = table.frame.index[0]
+            raise table.error(
+                row,
+                f"{' '.join(first)!r} could count the nodes and edges, or be an edge. Set "
+                f"skip_rows={row} to leave it out, or header=false to keep it.",
+            )
 
 
 def _without_repeats(frame: pd.DataFrame) -> pd.DataFrame:
@@ -78,15 +98,16 @@ def _edge_header(rows: list[list[str]], edges: Table, nodes: Table | None) -> bo
     first, ends = rows[0], rows[0][:2]
     if column_names.end_columns(first) or len(first) < 2:
         return True
+    positions = [str(place) for place in range(len(first))]  # pandas' default column names
     if not first[0]:  # above an index
-        return len(first) > 2 and not _NUMBER.fullmatch(first[1])
+        return len(first) > 2 and (first[1:] == positions[:-1] or not _NUMBER.fullmatch(first[1]))
     if _occurs(ends, edges.frame.iloc[1:, :2]):
         return False
     if nodes is not None and _occurs(ends, _id_cells(nodes)):
         return False
     below = [cell for row in rows[1:] for cell in row[:2]]
-    if ends == ["0", "1"] and below and not any(map(_NUMBER.fullmatch, below)):
-        return True  # pandas names columns by their position
+    if first == positions and below:
+        return None if any(map(_NUMBER.fullmatch, below)) else True
     if any(map(_NUMBER.fullmatch, ends)):
         return False
     by_numbers = _by_numbers(rows)
@@ -94,7 +115,7 @@ def _edge_header(rows: list[list[str]], edges: Table, nodes: Table | None) -> bo
         return by_numbers
     if _shaped_alike(ends, below):
         return False
-    if column_names.names_two_ends(*ends) or any(map(column_names.is_edge_attribute, first)):
+    if column_names.paired_names(first) or any(map(column_names.is_edge_attribute, first)):
         return True
     known = nodes is not None and below and pd.Series(below).isin(_stacked(_id_cells(nodes))).all()
     return True if known else None
@@ -149,4 +170,5 @@ def _stacked(frame: pd.DataFrame) -> pd.Series:
 
 
 def _occurs(cells: list[str], frame: pd.DataFrame) -> bool:
-    return any(as_text(column).isin(cells).any() for _, column in frame.items())
+    parts = (column for rows in (frame.head(HEAD_ROWS), frame) for _, column in rows.items())
+    return any(as_text(column).isin(cells).any() for column in parts)

@@ -6,14 +6,23 @@ import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError
+from sampler.graph import column_names
 from sampler.graph.building import nullable
-from sampler.graph.cells.text import INTEGER, all_match, as_integers, as_text, spell
+from sampler.graph.cells.numbers import as_floats
+from sampler.graph.cells.text import INTEGER, all_match, as_integers, as_text, plain_integers, spell
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.ids import as_index
 from sampler.io.tables.table import Table
 
 _PLACEHOLDERS = ("-", "?", "\\N", "#N/A")
-_ROUNDED = r"[0-9](?:[.,][0-9]+)?[eE]\+(?:1[1-9]|[2-9][0-9])"  # how spreadsheets shorten long ids
+_ROUNDED = r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}"  # how spreadsheets shorten long ids
+# R shortens round numbers without loss, and numpy.savetxt writes every digit.
+_EXACT = r"[0-9](?:\.[0-9]{1,3})?e\+(?:0[0-9]|10)|[0-9]\.[0-9]{15,}e\+(?:0[0-9]|1[0-4])"
+
+
+def likely_ids(nodes: Table) -> pd.Series:
+    """The column named as the id, or else the first."""
+    return nodes.frame.iloc[:, column_names.id_column(list(nodes.frame.columns)) or 0]
 
 
 def id_cells(table: Table, column: Any) -> pd.Series:
@@ -50,9 +59,13 @@ def spelled(cells: pd.Series) -> pd.Series:
     if cells.dtype.kind == "f" or cells.dtype == object:
         exact = 2 ** (24 if cells.dtype.itemsize == 4 else 53)
         cells = pd.Series([spell(cell, exact) for cell in cells], cells.index, "str", cells.name)
+    if cells.dtype == "str" and (numbers := plain_integers(cells)) is not None:
+        return numbers
     text = as_text(cells)
     if text.hasnans:
         return text
+    if all_match(text, f"-?[1-9][0-9]{{0,14}}|0|{_EXACT}") and not (as_floats(text) % 1).any():
+        return as_floats(text).astype(np.int64)
     if all_match(text, rf"(?:{INTEGER})[.,]0+"):
         text = text.str.replace(r"[.,]0+$", "", regex=True)
     return as_integers(text) if all_match(text, INTEGER) else text

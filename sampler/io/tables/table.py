@@ -45,6 +45,7 @@ class Layout:
 class Table(Cells):
     is_grid: bool = False  # the header, if there is one, is still the first row
     titled: bool = False  # the row right above the table was taken for a title
+    bipartite: bool = False  # the file declares that its two ends have separate ids
 
     def with_frame(self, frame: pd.DataFrame, **changes: Any) -> "Table":
         return replace(self, frame=frame, **changes)

@@ -1,10 +1,10 @@
-"""Find the columns that hold the ends of edges and the ids of nodes."""
+"""Find the column that holds the ids of nodes: on evidence, or else ask."""
 
 from typing import Any
 
 import pandas as pd
 
-from sampler.errors import DataError, ParameterError
+from sampler.errors import DataError
 from sampler.graph import column_names
 from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
@@ -14,38 +14,6 @@ from sampler.io.tables.nodes import same_type, spelled
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table
 
 
-def end_columns(edges: Table, options: ReadOptions) -> list[Any]:
-    columns = list(edges.frame.columns)
-    if len(columns) < 2:
-        raise DataError(
-            f"{edges.name}: The edge table has only the column {columns}, and needs one for each "
-            "end of an edge. If its cells were not split, set the delimiter option."
-        )
-    if _is_matrix(edges.frame):
-        raise DataError(
-            f"{edges.name}: This is an adjacency matrix, an unsupported format for a table. "
-            "Give one row for each edge, or a scipy sparse matrix."
-        )
-    named = [
-        columns[n]
-        for n in column_names.end_columns(columns) or column_names.numbered_ends(columns) or ()
-    ]
-    given = [
-        None if name is None else edges.column(name, by_number=True)
-        for name in (options.source_column, options.target_column)
-    ]
-    if given[0] is not None and given[0] == given[1]:
-        raise ParameterError(f"Both ends are in column {given[0]!r}. Name two different columns.")
-    ranked = dict.fromkeys([*named, *sorted(columns, key=column_names.is_edge_attribute)])
-    guesses = (column for column in ranked if column not in given)
-    return [next(guesses) if column is None else column for column in given]
-
-
-def _is_matrix(frame: pd.DataFrame) -> bool:
-    labels = [str(label) for label in frame.columns[1:]]
-    return len(labels) == len(frame) > 1 and labels == frame.iloc[:, 0].astype(str).tolist()
-
-
 def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
     columns = list(nodes.frame.columns)
     if options.id_column is not None:
@@ -53,17 +21,24 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
         return nodes.with_frame(own).column(options.id_column, by_number=True)
     if columns[0] == ID_INDEX:
         return ID_INDEX
-    if (place := column_names.id_column(columns)) is not None:
-        return columns[place]
 
     wanted = pd.concat(same_type([end.iloc[:: len(end) // 10_000 + 1] for end in ends]))
     wanted = wanted.drop_duplicates()
+    if (place := column_names.id_column(columns)) is not None:
+        named = columns[place]
+        others = [name for name in columns if name != named and _is_named_id(name)]
+        if not others or _cover(nodes.frame[named], wanted) > 0.5:
+            return named
+        whole = [name for name in others if _cover(nodes.frame[name], wanted) == 1]
+        return whole[0] if len(whole) == 1 else named
+
     first = columns[0]
     counts_rows = first in (PLAIN_INDEX, "unnamed_1") and len(columns) > 1
     cover = {column: _cover(nodes.frame[column], wanted) for column in columns[: 1 + counts_rows]}
     if counts_rows and cover[first] == cover[columns[1]] > 0:
         return _index_or_column(nodes, first, columns[1])
     best = max(cover, key=cover.__getitem__)
+    measure = name_hint(best) == "measure" and wanted.dtype != "str"
     if cover[best] == 1:
         return best
     # A measure can meet integer ids by chance, so further columns need more in their favor.
@@ -71,7 +46,23 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
         if wanted.dtype == "str" or name_hint(column) == "id":
             cover[column] = _cover(nodes.frame[column], wanted)
     other = max(cover, key=cover.__getitem__)
-    return other if cover[other] > max(0.5, cover[best]) else best
+    if cover[other] > max(0.5, cover[best]):
+        return other
+    ids, *used = same_type([spelled(nodes.frame[best].dropna()), *ends])
+    in_edges = ids.isin(pd.concat(used).unique())
+    by_chance = ids.dtype.kind in "iu" and best != PLAIN_INDEX and name_hint(best) != "id"
+    enough = cover[best] > 0.5 or (in_edges.mean() > 0.5 and ids.nunique() * 2 > len(ids))
+    if by_chance and in_edges.any() and (measure or not enough):
+        raise DataError(
+            f"{nodes.name}: No column is named as the id or holds the ids that the edges use. The "
+            f"columns are {', '.join(map(repr, columns[:8]))}. Set id_column, or, if row i is "
+            "node i, add a column 'id' with those numbers."
+        )
+    return best
+
+
+def _is_named_id(name: Any) -> bool:
+    return column_names.words(name)[-1:] == ["id"]
 
 
 def _cover(cells: pd.Series, wanted: pd.Series) -> float:
