@@ -10,6 +10,8 @@ from sampler.graph.attributed import AttributedGraph
 def print_overview(graph: AttributedGraph, path: Path) -> None:
     """The graph's size, and what was changed to make it simple and undirected."""
     say(f"{path}: {counted(graph.n_nodes, 'node')}, {counted(graph.n_edges, 'edge')}")
+    for note in graph.notes:
+        say(note)
     for count, noun, line in (
         (graph.report.merged_edges, "edge", "Merged {} that repeated or reversed another."),
         (graph.report.loops, "loop", "Dropped {}."),
@@ -39,7 +41,9 @@ def print_description(facts: dict[str, Any]) -> None:
     for column in columns:
         if not column["used"]:
             say(f"{column['name']} is left out of the content: {column['why']}.")
-    say("To change a kind: --categorical, --numeric, --dates, --tags or --ignore COLUMN")
+    say(
+        "To change a kind: --categorical, --numeric, --dates, --tags, --vectors, --text or --ignore COLUMN"
+    )
 
 
 def _percent(share: float) -> str:

@@ -21,7 +21,7 @@ def main(arguments: Sequence[str]) -> None:
 
     graph = read_from(options)
     if options.json:
-        print(json.dumps(describe(graph), indent=2))
+        print(json.dumps(describe(graph) | {"notes": graph.notes}, indent=2))
     else:
         print_overview(graph, options.edges)
         print_description(describe(graph))

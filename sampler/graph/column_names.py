@@ -67,6 +67,8 @@ def end_columns(names: Sequence[object]) -> tuple[int, int] | None:
     roles = [typed and typed[2] for typed in (_TYPED.fullmatch(str(name)) for name in names)]
     if "START_ID" in roles and "END_ID" in roles:
         return roles.index("START_ID"), roles.index("END_ID")
+    if list(names[:2]) == ["Vertex 1", "Vertex 2"]:  # NodeXL
+        return 0, 1
     bare = ["".join(word for word in words(name) if word not in _FILLERS) for name in names]
     whole = [plain(name) for name in names]
     for pair in _PAIRS.split():

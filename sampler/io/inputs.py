@@ -11,9 +11,15 @@ from scipy import sparse
 
 from sampler.errors import DataError, ParameterError
 from sampler.graph.converting import networkx_tables
-from sampler.io.formats import read_graph_file
+from sampler.io.formats import (
+    GRAPH_FORMATS,
+    GRAPH_SUFFIXES,
+    graph_format_of,
+    read_graph_file,
+    read_node_file,
+)
 from sampler.io.options import ReadOptions
-from sampler.io.tables.files import format_of, frame_table, is_graph_file, read_bytes, read_table
+from sampler.io.tables.files import format_of, frame_table, read_bytes, read_table
 from sampler.io.tables.header import name_columns, without_blanks
 from sampler.io.tables.table import ID_INDEX, Layout, Table
 from sampler.io.tables.workbook import has_node_sheet
@@ -35,19 +41,29 @@ def load_inputs(edges: Any, nodes: Any, options: ReadOptions) -> Inputs:
     if nodes is None and is_path and format_of(path, edge_layout) == "xlsx":
         both = options.node_sheet or has_node_sheet(str(path), read_bytes(path))
         nodes = path if both else None
-    if isinstance(edges, pd.DataFrame) or (is_path and not is_graph_file(path)):
+    format = (options.format or graph_format_of(path)) if is_path else None
+    if (
+        edge_layout.format
+        and is_path
+        and path.suffix.lower() in GRAPH_SUFFIXES
+        and nodes is not None
+    ):
+        format = graph_format_of(path)  # the option is meant for the node table
+    if isinstance(edges, pd.DataFrame) or (is_path and format not in GRAPH_FORMATS):
         edge_table = _table(edges, edge_layout)
         node_table = _node_table(nodes, node_layout, edge_table)
         return Inputs(name_columns(edge_table, edge_layout, node_table), node_table)
     if sparse.issparse(edges):
         return _matrix_inputs(edges, nodes, node_layout)
     if is_path:
-        name, (ends, own) = str(path), read_graph_file(path)
+        name, (ends, own) = str(path), read_graph_file(path, format)
     else:
         name, (ends, own) = "the networkx graph", _networkx_tables(edges)
-    edge_table = Table(name, ends.set_axis(pd.RangeIndex(1, len(ends) + 1)), "edge")
+    rows = ends.set_axis(pd.RangeIndex(1, len(ends) + 1))
+    edge_table = Table(name, rows, "edge", is_declared=True, declared=ends.attrs)
     node_table = _node_table(nodes, node_layout, edge_table)
-    return Inputs(edge_table, node_table, _own_nodes(name, own), keeps_ids=not is_path)
+    own_table = _own_nodes(name, own) if len(own) or not len(ends) else None
+    return Inputs(edge_table, node_table, own_table, keeps_ids=not is_path)
 
 
 def _table(given: Any, layout: Layout) -> Table:
@@ -55,7 +71,10 @@ def _table(given: Any, layout: Layout) -> Table:
         return frame_table(given, f"the {'node' if layout.for_nodes else 'edge'} table", layout)
     if not isinstance(given, str | PathLike):
         raise ParameterError(f"nodes is a {type(given).__name__}. Give a path or a DataFrame.")
-    return without_blanks(read_table(Path(given).expanduser(), layout))
+    path = Path(given).expanduser()
+    if layout.for_nodes and (nodes := read_node_file(path)) is not None:
+        return _own_nodes(str(path), nodes)
+    return without_blanks(read_table(path, layout))
 
 
 def _node_table(nodes: Any, layout: Layout, edges: Table) -> Table | None:
@@ -65,7 +84,7 @@ def _node_table(nodes: Any, layout: Layout, edges: Table) -> Table | None:
 def _own_nodes(name: str, nodes: pd.DataFrame) -> Table:
     frame = nodes.rename(columns=str)
     frame.insert(0, ID_INDEX, nodes.index)
-    return Table(name, frame, "node")
+    return Table(name, frame, "node", is_declared=True, declared=nodes.attrs)
 
 
 def _networkx_tables(graph: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
@@ -84,8 +103,7 @@ def _matrix_inputs(matrix: Any, nodes: Any, layout: Layout) -> Inputs:
     name, n = "the sparse matrix", matrix.shape[0]
     if matrix.shape != (n, n):
         raise DataError(f"The sparse matrix has shape {matrix.shape}. Give a square one.")
-    edges = Table(
-        name, pd.DataFrame(dict(zip(("source", "target"), matrix.nonzero(), strict=True)))
-    )
+    ends = pd.DataFrame(dict(zip(("source", "target"), matrix.nonzero(), strict=True)))
+    edges = Table(name, ends, is_declared=True)
     own = _own_nodes(name, pd.DataFrame(index=np.arange(n)))
     return Inputs(edges, _node_table(nodes, layout, edges), own, positional=True)

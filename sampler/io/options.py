@@ -8,8 +8,10 @@ from sampler.checks import require_whole
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.cells.notation import DATE_ORDERS, DECIMAL_MARKS, Notation
 from sampler.graph.schema import as_texts
+from sampler.io.formats import GRAPH_FORMATS
 
-KIND_OPTIONS = ("categorical", "numeric", "dates", "tags", "ignore")
+KIND_OPTIONS = ("categorical", "numeric", "dates", "tags", "vectors", "text", "ignore")
+TABLE_FORMATS = ("text", "parquet", "xlsx")
 _DELIMITERS = {"tab": "\t", "\\t": "\t", "space": " ", "whitespace": " "}
 
 
@@ -27,6 +29,8 @@ class ReadOptions:
     numeric: tuple[str, ...] = _option("Columns to read as numbers.", tuple)
     dates: tuple[str, ...] = _option("Columns to read as dates.", tuple)
     tags: tuple[str, ...] = _option("Columns to read as sets of tags.", tuple)
+    vectors: tuple[str, ...] = _option("Columns to read as vectors of numbers.", tuple)
+    text: tuple[str, ...] = _option("Columns to read as words of free text.", tuple)
     ignore: tuple[str, ...] = _option("Columns to keep but leave out of the content.", tuple)
     id_column: str | None = _option("Id column of the node table: a name, or a number from 1.")
     source_column: str | None = _option("Column of an edge's first end: a name or a number.")
@@ -47,7 +51,7 @@ class ReadOptions:
     node_sheet: str | None = _option("The worksheet that holds the nodes.")
     encoding: str | None = _option("Encoding of text tables, if not UTF-8: cp1252, utf-16, ...")
     format: str | None = _option(
-        "Format of tables whose file name does not tell.", choices=("text", "parquet", "xlsx")
+        "Format of a file whose name does not tell.", choices=(*TABLE_FORMATS, *GRAPH_FORMATS)
     )
 
     def __post_init__(self) -> None:

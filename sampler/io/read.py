@@ -1,6 +1,6 @@
 """Read a graph from files, tables or Python objects."""
 
-from dataclasses import replace
+from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -10,11 +10,12 @@ import pandas as pd
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.binary.blocks import has_magic
-from sampler.graph.cells.parsing import type_columns
-from sampler.graph.cells.text import one_spelling, spell
+from sampler.graph.cells.parsing import type_columns, with_numbers
+from sampler.graph.cells.text import one_case, one_spelling, spell
+from sampler.graph.column_names import declared_kind, id_space
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
-from sampler.graph.schema import Names, Schema
+from sampler.graph.schema import KINDS, Names, Schema, Targets
 from sampler.io.crawl_folder import is_crawl_folder, saved_graph
 from sampler.io.inputs import Inputs, load_inputs
 from sampler.io.options import ReadOptions
@@ -32,6 +33,8 @@ def read_graph(
     categorical: Names = None,
     numeric: Names = None,
     tags: Names = None,
+    vectors: Names = None,
+    text: Names = None,
     ignore: Names = None,
     **options: Any,
 ) -> AttributedGraph:
@@ -40,10 +43,18 @@ def read_graph(
     `edges` is the path of an edge table, a graph file or a crawl's folder, a DataFrame, a networkx
     graph or a scipy sparse matrix. `nodes` is the path of a node table, or a DataFrame. The columns
     named get that kind, and the others are inferred. `options` are the further fields of
-    `sampler.io.options.ReadOptions`, one for each guess.
+    `sampler.io.options.ReadOptions`, one for each guess, such as `source_column`, `directed` and
+    `bipartite`. What neither a file nor an option settles raises `DataError`, which names the
+    option. `graph.notes` says which columns were used.
     """
     given = ReadOptions.from_keywords(
-        categorical=categorical, numeric=numeric, tags=tags, ignore=ignore, **options
+        categorical=categorical,
+        numeric=numeric,
+        tags=tags,
+        vectors=vectors,
+        text=text,
+        ignore=ignore,
+        **options,
     )
     if isinstance(edges, str | PathLike):
         path = Path(edges).expanduser()
@@ -52,60 +63,76 @@ def read_graph(
         if has_magic(path):
             return read_saved(path, nodes, given)
     inputs = load_inputs(edges, nodes, given)
-    ends, tables, ids = _identify(inputs, given)
-    columns = dict.fromkeys(name for table in tables for name in table.frame.columns)
-    described = " and ".join(table.name for table in tables) or inputs.edges.name
-    kinds = named_kinds(Table(described, pd.DataFrame(columns=list(columns))), given)
-    frames = [
-        by_id(table.with_frame(type_columns(table, kinds, given.notation)[0]), own_ids)
-        for table, own_ids in zip(tables, ids, strict=True)
-    ]
-    attributes = (
-        joined(frames[0], frames[1], tables[1].name) if frames[1:] else next(iter(frames), None)
-    )
+    found = _identify(inputs, given)
+    described = " and ".join(table.name for table in found.tables) or inputs.edges.name
+    attributes, kinds, last_rows = _attributes(found, described, given)
 
     def named(*wanted: str) -> list[str]:
         return [name for name, kind in kinds.items() if kind in wanted]
 
-    schema = Schema(named("categorical"), named("numeric", "dates"), named("tags"))
+    targets = [table.declared["target"] for table in found.tables if "target" in table.declared]
+    links = _edge_frame(inputs.edges, found.ends, given)
+    notes = found.notes
     try:
+        schema = Schema(
+            named("categorical"),
+            named("numeric", "dates"),
+            *map(named, ("tags", "vectors", "text")),
+        )
         if attributes is not None:
             schema = infer_schema(attributes, schema, named("ignore"))
+            notes += _merge_cases(attributes, [c for c in schema.categorical if c not in kinds])
         graph = AttributedGraph.from_frames(
-            pd.DataFrame({side: end.reset_index(drop=True) for side, end in enumerate(ends)}),
+            links,
             attributes,
-            categorical=schema.categorical,
-            numeric=schema.numeric,
-            tags=schema.tags,
+            **asdict(schema),
             infer=False,
+            targets=Targets(*targets[:1]),
+            directed=bool(given.directed),
+            bipartite=found.bipartite,
         )
     except DataError as error:
         raise DataError(f"{described}: {error}") from None
-    if frames[1:]:
-        graph.report = replace(graph.report, nodes_without_row=graph.n_nodes - len(frames[1]))
+    if found.tables[1:]:
+        graph.report = replace(graph.report, nodes_without_row=graph.n_nodes - last_rows)
+    graph.notes = tuple(notes)
     return graph
 
 
-def _identify(
-    inputs: Inputs, options: ReadOptions
-) -> tuple[list[pd.Series], list[Table], list[pd.Series]]:
+@dataclass(frozen=True)
+class _Identified:
     """The two ends, the node tables without their id column, and the ids of each, in one type."""
 
+    ends: list[pd.Series]
+    tables: list[Table]
+    ids: list[pd.Series]
+    bipartite: bool
+    notes: list[str]
+
+
+def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
     def ids_of(table: Table, column: Any) -> pd.Series:
         return table.frame[column] if inputs.keeps_ids else id_cells(table, column)
 
-    ends = [ids_of(inputs.edges, column) for column in end_columns(inputs.edges, inputs.nodes, options)]
-    is_bipartite(inputs.edges, ends, options)
+    edges, nodes = inputs.edges, inputs.nodes
+    columns = end_columns(edges, nodes, options)
+    ends = [ids_of(edges, column) for column in columns]
+    bipartite = is_bipartite(edges, ends, options)
+    notes = [f"Edges run from column {columns[0]!r} to column {columns[1]!r}."]
+    notes = notes * (not edges.is_declared) + ["Their two ends have separate ids."] * bipartite
     tables, ids = [], []
     if (own := inputs.own_nodes) is not None:
         tables.append(_without_ids(own, ID_INDEX))
         ids.append(ids_of(own, ID_INDEX))
-    if (nodes := inputs.nodes) is not None:
+    if nodes is not None:
         column = id_column(nodes, options, ids or ends)
+        if column not in (ID_INDEX, PLAIN_INDEX):
+            notes.append(f"Node ids are in column {column!r}.")
         tables.append(_without_ids(nodes, column))
         listed = id_cells(nodes, column)
         if inputs.positional and not listed.isin(ids[0]).all():
-            return _by_position(ends, len(ids[0]), nodes, listed), tables[1:], [listed]
+            ends = _by_position(ends, len(ids[0]), nodes, listed)
+            return _Identified(ends, tables[1:], [listed], bipartite, notes)
         ids.append(_like(listed, ids[0]) if inputs.keeps_ids else listed)
     elif options.id_column is not None:
         raise ParameterError("id_column names a column of the node table. Give that table too.")
@@ -114,9 +141,60 @@ def _identify(
         *ids, heads, tails = one_spelling(every, {}) if every[0].dtype == "str" else every
         ends = [heads, tails]
     if nodes is not None:
-        _require_shared(inputs.edges, ids[:-1] or ends, nodes, ids[-1])
+        if not bipartite:  # there the table's ids may carry the name of their side
+            _require_shared(edges, ids[:-1] or ends, nodes, ids[-1])
         refuse_total(nodes, ids[-1], ends)
-    return ends, tables, ids
+    ends = [end.rename(column) for end, column in zip(ends, columns, strict=True)]
+    return _Identified(ends, tables, ids, bipartite, notes)
+
+
+def _attributes(
+    found: _Identified, described: str, options: ReadOptions
+) -> tuple[pd.DataFrame | None, dict[Any, str], int]:
+    """The typed attributes, the kinds that need no inference, and the last table's row count."""
+    columns = dict.fromkeys(name for table in found.tables for name in table.frame.columns)
+    kinds = {name: kind for name in columns if (kind := declared_kind(name))}
+    for table in found.tables:
+        kinds |= {name: kind for kind in KINDS for name in table.declared.get(kind, ())}
+    kinds |= named_kinds(Table(described, pd.DataFrame(columns=list(columns))), options)
+    frames = []
+    for table, ids in zip(found.tables, found.ids, strict=True):
+        typed, formats = type_columns(table, kinds, options.notation)
+        kinds = {name: "vectors" for name in formats if formats[name].kind == "vectors"} | kinds
+        frames.append(by_id(table.with_frame(typed), ids))
+    if not frames:
+        return None, kinds, 0
+    whole = joined(frames[0], frames[1], found.tables[1].name) if frames[1:] else frames[0]
+    return whole, kinds, len(frames[-1])
+
+
+def _merge_cases(attributes: pd.DataFrame, columns: list[str]) -> list[str]:
+    """Give categories that differ only in letter case one spelling, and say so."""
+    notes = []
+    for name, cells in attributes[columns].select_dtypes("str").items():
+        if spellings := one_case(cells):
+            attributes[name] = cells.mask(cells.isin(spellings), cells.map(spellings))
+            rare, usual = next(iter(spellings.items()))
+            notes.append(
+                f"In column {name!r}, values that differ only in letter case are one, such as "
+                f"{rare!r} and {usual!r}. Name it under categorical to keep them apart."
+            )
+    return notes
+
+
+def _edge_frame(edges: Table, ends: list[pd.Series], options: ReadOptions) -> pd.DataFrame:
+    """The ends, under the names of their sides, and then the table's other columns."""
+    names = [end.name for end in ends]
+    rest = edges.frame.drop(columns=[*names, "unnamed_1"], errors="ignore")
+    if not edges.is_declared:
+        rest = with_numbers(edges.with_frame(rest), options.notation)
+    sides = [id_space(name) or name for name in names]
+    if names == ["column_1", "column_2"] or sides[0] == sides[1]:
+        sides = ["source", "target"]
+    parts = [end.rename(side) for end, side in zip(ends, sides, strict=True)]
+    frame = pd.concat([part.reset_index(drop=True) for part in (*parts, rest)], axis=1)
+    frame.attrs = {"directed": edges.declared.get("directed", False)}
+    return frame
 
 
 def _without_ids(table: Table, column: Any) -> Table:

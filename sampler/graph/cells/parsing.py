@@ -2,13 +2,15 @@
 
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
 
+from sampler.errors import DataError
 from sampler.graph.building import nullable
-from sampler.graph.cells import dates, numbers, tags
+from sampler.graph.cells import dates, numbers, tags, vectors
 from sampler.graph.cells.notation import Notation
 from sampler.graph.cells.text import (
     INTEGER,
@@ -22,6 +24,7 @@ from sampler.graph.cells.text import (
 from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds, is_date
+from sampler.graph.vectors import SparseVector
 
 _ALWAYS_MISSING = ("\\N", "#N/A")
 _BOOLEANS = {"true": "false", "yes": "no", "y": "n", "t": "f"}
@@ -31,7 +34,9 @@ _BOOLEANS = {"true": "false", "yes": "no", "y": "n", "t": "f"}
 class Format:
     """How one column is written. It reads any part of the column as it reads the whole."""
 
-    kind: str  # numeric, dates, boolean, tags, codes (integers as categories), or else text
+    kind: (
+        str  # numeric, dates, boolean, tags, vectors, codes (integers as categories), or else text
+    )
     mark: str | None = None  # the decimal mark, date order or tag separator, if known
     is_text: bool = True  # False if the cells that it was found from had a type of their own
     missing: tuple[str, ...] = ()
@@ -66,6 +71,8 @@ class Format:
             return text.isin(_BOOLEANS)
         if self.kind == "tags":
             return tags.parse_tags(cells, self.mark or tags.separator_of(cells))
+        if self.kind == "vectors":
+            return vectors.parse_vectors(table, _without_missing_words(cells))
         (text,) = one_spelling([cells], self.spellings)
         if self.kind == "codes":
             return text.map(lambda cell: int(cell) if re.fullmatch(INTEGER, cell) else cell)
@@ -80,7 +87,10 @@ def type_columns(
         name: _present(column, kinds.get(name), notation.missing)
         for name, column in table.frame.items()
     }
-    formats = {name: _format(cells, kinds.get(name), notation) for name, cells in present.items()}
+    formats = {
+        name: _format(cells, kinds.get(name), notation, table.is_declared)
+        for name, cells in present.items()
+    }
     for own in formats.values():
         own.missing = notation.missing
         own.elsewhere = {f.mark for f in formats.values() if f.kind == own.kind and f.mark}
@@ -89,12 +99,26 @@ def type_columns(
     return pd.DataFrame({name: _padded(typed[name], rows) for name in typed}, rows), formats
 
 
+def with_numbers(table: Cells, notation: Notation) -> pd.DataFrame:
+    """The table with its columns of numbers typed. Others stay as written, and none is refused."""
+    frame = table.frame.copy(deep=False)
+    for name, column in table.frame.select_dtypes("str").items():
+        cells = column.dropna()
+        if _format(cells.head(200), None, notation).kind == "numeric":
+            with suppress(DataError):
+                values = Format("numeric", notation.decimal).parse(table, cells)
+                frame[name] = _padded(values, frame.index)
+    return frame
+
+
 def says_nothing(cell: str) -> bool:
     """Whether this text is missing in a column of numbers."""
     return not cell.strip() or cell.strip().lower() in numbers.MISSING_WORDS
 
 
-def _format(cells: pd.Series, named: str | None, notation: Notation) -> Format:
+def _format(
+    cells: pd.Series, named: str | None, notation: Notation, declared: bool = False
+) -> Format:
     given = {
         "numeric": notation.decimal,
         "dates": notation.date_order,
@@ -105,11 +129,14 @@ def _format(cells: pd.Series, named: str | None, notation: Notation) -> Format:
         own = "numeric" if named or cells.dtype.kind in "iuf" else "text"
         kind = ("dates" if is_date(cells) else own) if may_be_numeric else str(named)
         return Format(kind, given.get(kind), is_text=False)
+    if named in ("vectors", "text"):
+        return Format(named)
     if named not in ("dates", "tags") and all_match(cells, INTEGER):
         return Format("numeric", notation.decimal) if may_be_numeric else Format("codes")
     if may_be_numeric and numbers.are_plain(cells, notation.decimal):
         return Format("numeric", ".")
-    kind, text = named or _guess(cells, notation.tag_separator), _without_missing_words(cells)
+    kind = named or _guess(cells, notation.tag_separator, declared)
+    text = _without_missing_words(cells)
     if named == "numeric" and len(text) and dates.looks_like_date(text).all():
         kind = "dates"
     if mark := given.get(kind):
@@ -132,7 +159,7 @@ def _present(
 ) -> pd.Series:
     """The cells that are not missing: typed if they all have one type, else as text."""
     cells = column.dropna()
-    if holds(cells, (*COLLECTIONS, dict)):
+    if holds(cells, (*COLLECTIONS, dict, SparseVector)):
         return cells
     if is_text:
         cells = _spelled(cells)
@@ -171,7 +198,7 @@ def _is_number(text: pd.Series) -> pd.Series:
     return numbers.fits(bare, ".") | numbers.fits(bare, ",")
 
 
-def _guess(cells: pd.Series, separator: str | None) -> str:
+def _guess(cells: pd.Series, separator: str | None, declared: bool) -> str:
     text, hint = _without_missing_words(cells), name_hint(cells.name)
     if text.empty:
         return "numeric" if hint == "measure" else "text"
@@ -185,7 +212,7 @@ def _guess(cells: pd.Series, separator: str | None) -> str:
     if (hint == "tags" or separator) and tags.looks_like_tags(cells, hint, separator):
         return "tags"
     dated = dates.looks_like_date(text)
-    if dated.all() or _mostly(dated, text, hint):
+    if dated.all() or (not declared and _mostly(dated, text, hint)):
         return "dates"
     numeric = _is_number(text)
     coded = hint != "measure" and text.str.fullmatch("0[0-9]+").any()
@@ -193,9 +220,11 @@ def _guess(cells: pd.Series, separator: str | None) -> str:
     if numeric.all():
         phone = hint == "name" and text.str.startswith("+").any()
         return "text" if coded or phone else "numeric"
+    if hint in (None, "measure") and vectors.looks_like_vectors(text):
+        return "vectors"
     if tags.looks_like_tags(cells, hint, separator):
         return "tags"
-    return "numeric" if not coded and _mostly(numeric, text, hint) else "text"
+    return "numeric" if not (coded or declared) and _mostly(numeric, text, hint) else "text"
 
 
 def _mostly(fitting: pd.Series, text: pd.Series, hint: str | None) -> bool:

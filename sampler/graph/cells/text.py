@@ -22,6 +22,7 @@ class Cells:
     frame: pd.DataFrame
     unit: str = "row"
     point_is_decimal: bool = True  # False where 1.234 may well be a whole number
+    is_declared: bool = False  # its text is text by declaration, so no cell of it is a stray
 
     def error(self, row: Hashable, problem: str) -> DataError:
         label = row.item() if isinstance(row, np.generic) else row
@@ -82,6 +83,14 @@ def all_match(text: pd.Series, pattern: str) -> bool:
     return all(
         pc.all(pc.match_substring_regex(part, pattern), min_count=0).as_py() for part in parts
     )
+
+
+def one_case(column: pd.Series) -> dict[str, str]:
+    """The commonest spelling, for each word that differs from it only in letter case."""
+    usual: dict[str, str] = {}
+    words = [word for word in column.value_counts().index if len(word) > 2]  # aa is not Aa
+    spellings = {word: usual.setdefault(word.casefold(), word) for word in words}
+    return {word: spelling for word, spelling in spellings.items() if word != spelling}
 
 
 def one_spelling(columns: list[pd.Series], first: dict[str, str]) -> list[pd.Series]:

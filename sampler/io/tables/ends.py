@@ -38,7 +38,8 @@ def end_columns(edges: Table, nodes: Table | None, options: ReadOptions) -> list
         if known[0] == known[1]:
             raise ParameterError(f"Both ends are in column {known[0]!r}. Name two columns.")
         return known
-    found = _named(edges.frame) or _evident(edges, nodes, known)
+    found = columns[:2] if edges.is_declared else _named(edges.frame)
+    found = found or _evident(edges, nodes, known)
     others = [column for column in found if column not in known]
     if len(others) + len(known) != 2:
         raise _question(edges, [*known, *others])
@@ -199,7 +200,8 @@ def _question(edges: Table, candidates: list[Any]) -> DataError:
     return DataError(
         f"{edges.name}: Neither names nor values show which two columns hold the ends of the "
         f"edges. The candidates are {shown}. Name the two 'source' and 'target', or {_NAME_THEM}."
-        + " If the ids hold spaces, put quotes around them." * split
+        + " If the ids hold spaces, put quotes around them."
+        * split
     )
 
 
@@ -209,7 +211,7 @@ def is_bipartite(edges: Table, ends: list[pd.Series], options: ReadOptions) -> b
         return options.bipartite
     first, second = (end.name for end in ends)
     spaces = {column_names.id_space(name) for name in (first, second)}
-    if edges.bipartite or len(spaces - {None}) == 2:
+    if edges.declared.get("bipartite") or len(spaces - {None}) == 2:
         return True
     numbered = all(end.dtype.kind in "iu" for end in ends)
     if numbered and column_names.name_two_kinds(first, second) and _share(*ends):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from sampler.errors import DataError
 from sampler.io.file_errors import reading
-from sampler.io.formats import GRAPH_SUFFIXES
+from sampler.io.formats import GRAPH_FORMATS
 from sampler.io.limits import check_size, size_limit
 from sampler.io.tables.parquet import read_parquet
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Layout, Table
@@ -31,21 +31,15 @@ _SIGNATURES = {
     rb"\s*<(\?xml|graphml|gexf)": "XML",
     rb"(?i)\s*<(!doctype|html)": "a web page",
     rb'\s*(\[\s*)?\{\s*"': "JSON",
-    rb"%%MatrixMarket": "Matrix Market",
-    rb"(?i)\*(vertices|network)\s": "Pajek",
+    rb"(?i)dl[\s,]+(n|nr|nm)\s*=": "UCINET DL",
 }
 _SUPPORTED = (
-    "Save it as CSV, TSV, whitespace-separated text, Parquet, xlsx, GraphML, GML, GEXF or "
-    "node-link JSON"
+    f"Save it as CSV, TSV, Parquet, xlsx or one of the graph formats {', '.join(GRAPH_FORMATS)}"
 )
 
 
 def suffix_of(path: Path) -> str:
     return Path(path.name.lower().removesuffix(".gz")).suffix
-
-
-def is_graph_file(path: Path) -> bool:
-    return suffix_of(path) in GRAPH_SUFFIXES
 
 
 def format_of(path: Path, layout: Layout) -> str | None:
@@ -57,11 +51,6 @@ def read_table(path: Path, layout: Layout) -> Table:
     if suffix_of(path) in _PICKLES or re.match(rb"\x80[\x02-\x05]", data):
         raise DataError(f"{path}: This is a pickle, which can run code when read. {_SUPPORTED}.")
     format = format_of(path, layout)
-    if format is None:
-        raise DataError(
-            f"{path}: {suffix_of(path)!r} is an unsupported format for a table. {_SUPPORTED}, "
-            "or set format=text if it is a text table."
-        )
     if not data:
         raise DataError(f"{path}: The file is empty. Export the table again.")
     if format == "parquet":
@@ -74,6 +63,13 @@ def read_table(path: Path, layout: Layout) -> Table:
                 f"{path}: This is {what}, an unsupported format under this file name. "
                 f"{_SUPPORTED}, with the matching extension."
             )
+    if format is None:
+        is_text = b"\0" not in data[:4096]
+        raise DataError(
+            f"{path}: {suffix_of(path)!r} is an unsupported format for a table. {_SUPPORTED}."
+            + f" If each line is one {'node' if layout.for_nodes else 'edge'}, set format=text."
+            * is_text
+        )
     return read_text(str(path), data, layout)
 
 

@@ -86,6 +86,8 @@ def _refuse_counts(table: Table, first: list[str]) -> None:
 def _without_repeats(frame: pd.DataFrame) -> pd.DataFrame:
     """The rows below the header, less the copies of it that joining files leaves."""
     header, body = frame.iloc[0].dropna(), frame.iloc[1:]
+    if all(_NUMBER.fullmatch(str(label)) for label in header):  # such a row is data too
+        return body
     copies = body
     for place, label in header.items():
         copies = copies[copies[place] == label]

@@ -62,7 +62,7 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
 
 
 def _is_named_id(name: Any) -> bool:
-    return column_names.words(name)[-1:] == ["id"]
+    return column_names.words(name)[-1:] in (["id"], ["node"], ["vertex"])
 
 
 def _cover(cells: pd.Series, wanted: pd.Series) -> float:

@@ -1,6 +1,7 @@
 """A table on its way in, which remembers where each row came from."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import pandas as pd
@@ -8,7 +9,7 @@ import pandas as pd
 from sampler.errors import ParameterError, unknown_name
 from sampler.graph.cells.text import Cells
 from sampler.graph.column_names import words
-from sampler.io.options import KIND_OPTIONS, ReadOptions
+from sampler.io.options import KIND_OPTIONS, TABLE_FORMATS, ReadOptions
 
 HEAD_ROWS = 200  # the rows that the layout of a file is judged by
 ID_INDEX = "(id index)"  # the index of a DataFrame or a graph, as a column
@@ -34,7 +35,8 @@ class Layout:
             delimiter = given.node_delimiter or given.delimiter
             own = (given.node_header, given.node_skip_rows, delimiter, given.node_sheet)
         header, skip_rows, delimiter, sheet = own
-        return cls(for_nodes, header, skip_rows, delimiter, sheet, given.encoding, given.format)
+        format = given.format if given.format in TABLE_FORMATS else None
+        return cls(for_nodes, header, skip_rows, delimiter, sheet, given.encoding, format)
 
     def option(self, name: str) -> str:
         """What the user calls this option."""
@@ -45,7 +47,7 @@ class Layout:
 class Table(Cells):
     is_grid: bool = False  # the header, if there is one, is still the first row
     titled: bool = False  # the row right above the table was taken for a title
-    bipartite: bool = False  # the file declares that its two ends have separate ids
+    declared: Mapping[Any, Any] = field(default_factory=dict)  # as in `read_graph_file`
 
     def with_frame(self, frame: pd.DataFrame, **changes: Any) -> "Table":
         return replace(self, frame=frame, **changes)

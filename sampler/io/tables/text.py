@@ -109,7 +109,7 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     if not any(map(str.strip, lines)):
         raise DataError(f"{name}: The file is empty, apart from any comments. Export it again.")
 
-    bipartite = re.match(r"%+ *bip\b", preamble) is not None  # KONECT's first line
+    declares = {"bipartite": bool(re.match(r"%+ *bip\b", preamble))}  # KONECT's first line
     delimiter = delimiter or find_delimiter(lines, for_nodes)
     head = split_rows(lines, delimiter) or {0: [""]}
     rows = list(head.values())
@@ -130,7 +130,7 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     names = _commented_header(preamble, delimiter)
     if len(names) == width and is_header(names, for_nodes) and not is_header(rows[0], for_nodes):
         frame = pd.concat([pd.DataFrame([names], index=[skipped], dtype="str"), frame])
-    return table.with_frame(without_guards(frame) if "'" in text else frame, bipartite=bipartite)
+    return table.with_frame(without_guards(frame) if "'" in text else frame, declared=declares)
 
 
 def _decode(name: str, data: bytes, encoding: str | None) -> str:
@@ -149,7 +149,9 @@ def _decode(name: str, data: bytes, encoding: str | None) -> str:
 def _is_number_list(text: str) -> bool:
     """Whether this is an edge list in SNAP's style, in which `#word` cannot be an id."""
     lines = text[:10_000].split("\n")[:-1]
-    rows = [re.split(r"[\s,;]+", line.strip()) for line in lines if line.strip() and line[0] not in "#%"]
+    rows = [
+        re.split(r"[\s,;]+", line.strip()) for line in lines if line.strip() and line[0] not in "#%"
+    ]
     return bool(rows) and all("".join(row[:2]).isdigit() for row in rows)
 
 
@@ -233,7 +235,8 @@ def _mend(
                 number,
                 f"{count}, split at {delimiter!r}. Complete or remove the row, put quotes around "
                 "a value that holds the delimiter, or set the delimiter option."
-                + " An adjacency list needs one row for each edge." * (delimiter == " "),
+                + " An adjacency list needs one row for each edge."
+                * (delimiter == " "),
             )
         mended[number] = (row + [""] * width)[:width]
     return pd.DataFrame(list(mended.values()), index=list(mended), dtype="str")

@@ -10,7 +10,9 @@ RING = [(a, (a + step) % 12) for a in range(12) for step in (1, 3)]
 
 
 def written(header, row, edges=RING):
-    lines = [row.format(a=a, b=b, n=n, t=9000 + 20 * n, w=n % 3 + 1) for n, (a, b) in enumerate(edges)]
+    lines = [
+        row.format(a=a, b=b, n=n, t=9000 + 20 * n, w=n % 3 + 1) for n, (a, b) in enumerate(edges)
+    ]
     return "\n".join([header] * bool(header) + lines) + "\n"
 
 
@@ -101,7 +103,9 @@ def random_table(rng):
     m = len(edges)
     extras = {
         "time": np.sort(rng.integers(rng.choice([30, 1000, 10**9]), size=m)),
-        "weight": rng.integers(1, rng.choice([2, 6, 100]), m) if rng.random() < 0.7 else rng.random(m),
+        "weight": rng.integers(1, rng.choice([2, 6, 100]), m)
+        if rng.random() < 0.7
+        else rng.random(m),
         "relation": rng.choice(["likes", "knows", "cites"], m),
     }
     names = [("source", "target"), ("who", "whom"), ("user1", "user2")][rng.integers(3)]

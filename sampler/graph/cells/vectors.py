@@ -1,0 +1,35 @@
+"""Vectors as they are written in text: `0,1,0`, `0.5 0.25 1`, `[0.5, 0.25]` or `[0.5 0.25]`."""
+
+import numpy as np
+import pandas as pd
+
+from sampler.graph.cells.text import Cells, all_match
+
+_NUMBER = r"(?:[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|nan|NaN)"
+_GAP = r"(?:\s*[,;|]\s*|\s+)"
+_VECTOR = rf"[\[(]?\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*[\])]?"
+_AS_SPACES = str.maketrans(dict.fromkeys("[](),;|", " "))
+
+
+def looks_like_vectors(text: pd.Series) -> bool:
+    """Lists of one length that cannot be sets: they hold fractions, or repeat their members."""
+    text = text.head(200)
+    if not all_match(text, _VECTOR):
+        return False
+    rows = [cell.translate(_AS_SPACES).split() for cell in text]
+    if len({len(row) for row in rows}) > 1:
+        return False
+    repeats = np.mean([len(set(row)) < len(row) for row in rows])
+    return bool(text.str.contains(".", regex=False).any() or (repeats > 0.5 and len(rows[0]) > 2))
+
+
+def parse_vectors(table: Cells, text: pd.Series) -> pd.Series:
+    vectors = np.empty(len(text), object)
+    for row, cell in enumerate(text):
+        try:
+            vectors[row] = np.array(cell.translate(_AS_SPACES).split(), float)
+        except ValueError:
+            raise table.cell_error(
+                text.iloc[row:], "which is no list of numbers. Correct or empty the cell."
+            ) from None
+    return pd.Series(vectors, text.index, object, text.name)
