@@ -106,6 +106,9 @@ def targets(ours: Any, peer: Any) -> list[list[str]]:
     for name in ("deezer_hu", "wikispeedia", "numeric_100", "nsf_05050000"):
         mine, theirs = (ours(name, method)["warm"] for method in ("si", "reference"))
         rows.append(row(f"`si`, {name}", mine, "brute force", theirs, "50x", 1 / 50))
+    load, other = job(sys.executable, "loading.py"), "pyarrow and a scipy CSR"
+    work = "`read_graph`, CSV of 5 million edges, CPU time"
+    rows.append(row(work, load["ours"], other, load["by_hand"], "at most 2.5x", 2.5))
     return rows
 
 
