@@ -39,9 +39,18 @@ INTEGER = r"0|-?[1-9][0-9]{0,99}"
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Cells as trimmed text, in which a blank is missing."""
-    text = cells.astype("str").str.strip()
+    text = cells.astype("str")
+    if _are_digits(text):
+        return text
+    text = text.str.strip()
     blank = text == ""
     return text.mask(blank) if blank.any() else text
+
+
+def _are_digits(text: pd.Series) -> bool:
+    cells = pa.array(text)
+    parts = (cells[:100], cells)
+    return not cells.null_count and all(pc.all(pc.ascii_is_decimal(p)).as_py() for p in parts)
 
 
 def spell(cell: Any, exact: int = 2**53) -> str | None:
@@ -64,16 +73,12 @@ def as_integers(text: pd.Series) -> pd.Series:
 
 def plain_integers(text: pd.Series) -> pd.Series | None:
     """The numbers, if every cell is digits with no leading zero. Far quicker than a pattern."""
-    cells = pa.array(text)
-    if not len(cells) or cells.null_count or not pc.all(pc.ascii_is_decimal(cells)).as_py():
+    if not _are_digits(text) or (numbers := as_integers(text)).dtype != np.int64:
         return None
-    numbers = as_integers(text)
-    small = numbers.to_numpy() if numbers.dtype == np.int64 else None
-    if small is None:
-        return None
-    powers = 10 ** np.arange(1, len(str(small.max())))
-    digits = len(small) + sum(np.count_nonzero(small >= power) for power in powers)
-    return numbers if digits == pc.sum(pc.binary_length(cells)).as_py() else None
+    values = numbers.to_numpy()
+    powers = 10 ** np.arange(1, len(str(values.max())))
+    digits = len(values) + sum(np.count_nonzero(values >= power) for power in powers)
+    return numbers if digits == pc.sum(pc.binary_length(pa.array(text))).as_py() else None
 
 
 def all_match(text: pd.Series, pattern: str) -> bool:

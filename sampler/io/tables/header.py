@@ -22,7 +22,8 @@ def without_blanks(table: Table) -> Table:
     filled = pd.DataFrame({name: text.notna() for name, text in texts.items()})
     typed = table.frame.dtypes.iloc[0] != "str"
     frame = table.frame.where(filled) if typed else pd.DataFrame(texts)
-    frame = frame.loc[filled.any(axis=1), filled.any(axis=0)]
+    if not filled.all(axis=None):
+        frame = frame.loc[filled.to_numpy().any(axis=1), filled.any(axis=0)]
     if frame.empty:
         raise table.error(1, "the table is empty. Export it again.")
     return table.with_frame(frame)

@@ -202,6 +202,7 @@ def _parse(table: Table, text: str, delimiter: str, width: int, skipped: int) ->
     frame.index = numbers.difference(list(uneven)) if uneven else numbers
     if last in uneven or any(frame.iloc[-1]):
         raise table.error(last, "a quote is never closed. Close it, or copy a cut-off file again.")
+    frame = frame.iloc[: -2 if len(frame) > 2 and not any(frame.iloc[-2]) else -1]  # added above
     if ("#" in text or "%" in text) and re.search(f"\n{_COMMENT}", text):
         comments = frame[0].str.match(_COMMENT)
         if delimiter not in " \t":  # `#,b` starts with an id
