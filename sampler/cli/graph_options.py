@@ -1,12 +1,16 @@
 """The arguments that name a graph's files and override the reader's guesses."""
 
 import csv
+import logging
 from argparse import ArgumentParser, BooleanOptionalAction, Namespace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import fields
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import sampler
+from sampler.cli.terminal import say
 from sampler.io.options import ReadOptions
 
 if TYPE_CHECKING:
@@ -48,10 +52,30 @@ def input_files(arguments: Namespace) -> list[Path]:
     return paths
 
 
-def read_from(arguments: Namespace) -> "AttributedGraph":
+@contextmanager
+def reader_notes(show: Callable[[str], object] = say) -> Iterator[None]:
+    """Meanwhile, show what `read_graph` logs: which columns it used, and what it merged."""
+
+    def divert(record: logging.LogRecord) -> bool:
+        show(record.getMessage())
+        return False
+
+    log = logging.getLogger("sampler.io.read")
+    level = log.level
+    log.setLevel(logging.INFO)
+    log.addFilter(divert)
+    try:
+        yield
+    finally:
+        log.removeFilter(divert)
+        log.setLevel(level)
+
+
+def read_from(arguments: Namespace, show: Callable[[str], object] = say) -> "AttributedGraph":
     given = {option.name: getattr(arguments, option.name) for option in fields(ReadOptions)}
     overrides = {name: value for name, value in given.items() if value is not None}
-    return sampler.read_graph(arguments.edges, nodes=arguments.nodes, **overrides)
+    with reader_notes(show):
+        return sampler.read_graph(arguments.edges, nodes=arguments.nodes, **overrides)
 
 
 def _listed(text: str) -> list[str]:

@@ -10,8 +10,6 @@ from sampler.graph.attributed import AttributedGraph
 def print_overview(graph: AttributedGraph, path: Path) -> None:
     """The graph's size, and what was changed to make it simple and undirected."""
     say(f"{path}: {counted(graph.n_nodes, 'node')}, {counted(graph.n_edges, 'edge')}")
-    for note in graph.notes:
-        say(note)
     for count, noun, line in (
         (graph.report.merged_edges, "edge", "Merged {} that repeated or reversed another."),
         (graph.report.loops, "loop", "Dropped {}."),

@@ -4,6 +4,7 @@ import json
 from collections.abc import Sequence
 
 from sampler.cli.graph_options import graph_parser, read_from
+from sampler.cli.terminal import say
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -19,9 +20,12 @@ def main(arguments: Sequence[str]) -> None:
     from sampler.cli.graph_report import print_description, print_overview
     from sampler.graph.describe import describe
 
-    graph = read_from(options)
+    notes: list[str] = []
+    graph = read_from(options, notes.append)
     if options.json:
-        print(json.dumps(describe(graph) | {"notes": graph.notes}, indent=2))
+        print(json.dumps(describe(graph) | {"notes": notes}, indent=2))
     else:
         print_overview(graph, options.edges)
+        for note in notes:
+            say(note)
         print_description(describe(graph))

@@ -19,8 +19,6 @@ def print_plan(study_set: StudySet) -> None:
             f"{dataset}: {study.graph.n_nodes:,} nodes and {study.graph.n_edges:,} edges in the "
             f"largest component; trials={study.trials}"
         )
-        for note in study.graph.notes:
-            say(note)
     for reason in study_set.skipped:
         say(f"Skipping {reason}")
     say("Samplers compile on their first use, which can take half a minute.")

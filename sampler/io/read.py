@@ -1,5 +1,6 @@
 """Read a graph from files, tables or Python objects."""
 
+import logging
 from dataclasses import asdict, dataclass, replace
 from os import PathLike
 from pathlib import Path
@@ -25,6 +26,8 @@ from sampler.io.tables.id_column import id_column
 from sampler.io.tables.nodes import by_id, id_cells, joined, refuse_total, same_type
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
+log = logging.getLogger(__name__)
+
 
 def read_graph(
     edges: Any,
@@ -45,7 +48,7 @@ def read_graph(
     named get that kind, and the others are inferred. `options` are the further fields of
     `sampler.io.options.ReadOptions`, one for each guess, such as `source_column`, `directed` and
     `bipartite`. What neither a file nor an option settles raises `DataError`, which names the
-    option. `graph.notes` says which columns were used.
+    option. The columns used are logged at the level INFO.
     """
     given = ReadOptions.from_keywords(
         categorical=categorical,
@@ -95,7 +98,8 @@ def read_graph(
         raise DataError(f"{described}: {error}") from None
     if found.tables[1:]:
         graph.report = replace(graph.report, nodes_without_row=graph.n_nodes - last_rows)
-    graph.notes = tuple(notes)
+    for note in notes:
+        log.info(note)
     return graph
 
 

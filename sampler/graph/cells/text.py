@@ -48,9 +48,19 @@ def as_text(cells: pd.Series) -> pd.Series:
 
 
 def _are_digits(text: pd.Series) -> bool:
-    cells = pa.array(text)
-    parts = (cells[:100], cells)
-    return not cells.null_count and all(pc.all(pc.ascii_is_decimal(p)).as_py() for p in parts)
+    """Judged on the bytes of all cells together, which is quicker than cell by cell."""
+    cells = pa.table({"cells": text})["cells"].cast(pa.large_string())
+    if not len(cells) or cells.null_count:
+        return False
+    for chunk in filter(len, cells.chunks):
+        _, offsets, data = chunk.buffers()
+        starts = np.frombuffer(offsets, np.int64)[chunk.offset : chunk.offset + len(chunk) + 1]
+        if (starts[1:] == starts[:-1]).any():
+            return False
+        letters = np.frombuffer(data, np.uint8)[starts[0] : starts[-1]]
+        if letters.min() < ord("0") or letters.max() > ord("9"):
+            return False
+    return True
 
 
 def spell(cell: Any, exact: int = 2**53) -> str | None:

@@ -140,7 +140,7 @@ def _end_columns(
 ) -> list[IdColumn]:
     columns = database.columns(table)
     Schema(list({name for name in (source, target) if name is not None})).require(columns)
-    usual = column_names.end_columns(columns) or column_names.numbered_ends(columns)
+    usual = column_names.end_columns(columns) or column_names.paired_names(columns)
     likely = [columns[place] for place in usual] if usual else columns
     free = [name for name in likely if name not in (source, target)]
     if len(free) == [source, target].count(None):

@@ -111,3 +111,32 @@ def test_a_year_in_two_digits_is_not_far_ahead(read_column, name, ahead, form):
     years = [last, last - 99, last - 50]
     graph = read_column([*(form.format(year % 100) for year in years), "2150-01-01"], name)
     assert [day.year for day in cells(graph, name)] == [*years, 2150]
+
+
+@pytest.mark.parametrize("form", ["{},{},{}", "[{}, {}, {}]", "[{} {} {}]", "{}.0 {}.0 {}.0"])
+def test_vectors_in_text_keep_their_positions(read_column, form):
+    rows = [[0, 1, 1], [1, 0, 1], [1, 1, 0]]
+    graph = read_column([form.format(*row) for row in rows])
+    assert graph.schema.vectors == ("v",)
+    assert graph.features.vectors[0].tolist() == rows
+
+
+def test_named_vectors_and_text(read_column):
+    assert read_column(["3 4", "5 6", ""], vectors="v").features.vectors[0][1].tolist() == [5, 6]
+    assert read_column(["1984", "42", ""], text="v").schema.text == ("v",)
+    with pytest.raises(DataError, match=r"row 3: column 'v'.*no list of numbers"):
+        read_column(["3 4", "5 x", ""], vectors="v")
+
+
+def test_one_odd_value_makes_no_tags(read_column):
+    assert kinds(read_column(["a &amp; b", *["hill", "marsh"] * 9])) == {"v": "categorical"}
+
+
+def test_a_header_can_declare_numbers(read_column):
+    assert kinds(read_column([1, 2, 3] * 5, "floors:int")) == {"floors:int": "numeric"}
+
+
+def test_letter_case_splits_no_category_unless_asked(read_column):
+    written = ["MARSH", "marsh", "marsh"]
+    assert cells(read_column(written), "v") == ["marsh"] * 3
+    assert cells(read_column(written, categorical="v"), "v") == written

@@ -4,6 +4,7 @@ import pandas as pd
 import pytest
 
 from sampler import DataError, read_graph
+from sampler.cli.main import main
 from tests.io.reading import cells, edge_set, pairs
 
 RING = [(a, (a + step) % 12) for a in range(12) for step in (1, 3)]
@@ -129,3 +130,38 @@ def test_shuffled_columns_are_read_right_or_refused(read):
         assert edge_set(graph) == pairs(*edges), seed
         right += 1
     assert right > 100  # refusing everything is no way to pass
+
+
+@pytest.mark.parametrize(
+    ("header", "options"),
+    [
+        ("reader_id,book_id", {"bipartite": True}),
+        (":START_ID(Reader),:END_ID(Book)", {}),
+        ("% bip unweighted", {"format": "text"}),
+    ],
+)
+def test_two_kinds_of_node_stay_apart(read, header, options):
+    graph = read(f"{header}\n1,1\n1,2\n2,1\n", **options)
+    assert (graph.n_nodes, graph.n_edges) == (4, 3)
+
+
+def test_edges_keep_their_direction_and_other_columns(read):
+    graph = read("weight,to,code,from\n1.5,1,007,2\n2,3,010,2\n", directed=True)
+    assert graph.directed
+    assert graph.edge_table().to_numpy().tolist() == [[2, 1, 1.5, "007"], [2, 3, 2, "010"]]
+
+
+@pytest.mark.parametrize("command", ["inspect", "sample", "run"])
+def test_commands_print_the_columns_used(tmp_path, capsys, monkeypatch, command):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "e.csv").write_text(written("t,i,j", "{t},{a},{b}"))
+    (tmp_path / "n.csv").write_text("who,age\n" + "".join(f"{n},{n + 30}\n" for n in range(12)))
+    arguments = {
+        "inspect": "e.csv --nodes n.csv",
+        "sample": "e.csv --nodes n.csv --sampler random_node --size 3 -o s.csv",
+        "run": "dataset=file dataset.edges=e.csv dataset.nodes=n.csv sizes=[99]",
+    }
+    main([command, *arguments[command].split()])
+    printed = capsys.readouterr().out
+    assert "from column 'i' to column 'j'" in printed
+    assert "ids are in column 'who'" in printed
