@@ -39,9 +39,8 @@ def print_description(facts: dict[str, Any]) -> None:
     for column in columns:
         if not column["used"]:
             say(f"{column['name']} is left out of the content: {column['why']}.")
-    say(
-        "To change a kind: --categorical, --numeric, --dates, --tags, --vectors, --text or --ignore COLUMN"
-    )
+    kinds = "--categorical, --numeric, --dates, --tags, --vectors, --text or --ignore"
+    say(f"To change a kind: {kinds} COLUMN")
 
 
 def _percent(share: float) -> str:

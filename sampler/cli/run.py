@@ -14,6 +14,7 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
+from sampler.cli.graph_options import reader_notes
 from sampler.cli.preflight import Refusal
 from sampler.errors import ParameterError, unknown_name
 from sampler.study.config.read_options import register_read_options
@@ -47,7 +48,8 @@ def main(arguments: Sequence[str]) -> None:
     try:
         with env_override({"HYDRA_FULL_ERROR": "1"}):  # raise errors rather than print them
             try:
-                app()
+                with reader_notes():
+                    app()
             except Refusal as refusal:
                 raise refusal.error from None
     except (HydraException, OmegaConfBaseException) as error:

@@ -196,7 +196,8 @@ def _edge_frame(edges: Table, ends: list[pd.Series], options: ReadOptions) -> pd
     if names == ["column_1", "column_2"] or sides[0] == sides[1]:
         sides = ["source", "target"]
     parts = [end.rename(side) for end, side in zip(ends, sides, strict=True)]
-    frame = pd.concat([part.reset_index(drop=True) for part in (*parts, rest)], axis=1)
+    parts += [cells for _, cells in rest.items()]
+    frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
     frame.attrs = {"directed": edges.declared.get("directed", False)}
     return frame
 

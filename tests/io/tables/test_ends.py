@@ -158,7 +158,7 @@ def test_commands_print_the_columns_used(tmp_path, capsys, monkeypatch, command)
     (tmp_path / "n.csv").write_text("who,age\n" + "".join(f"{n},{n + 30}\n" for n in range(12)))
     arguments = {
         "inspect": "e.csv --nodes n.csv",
-        "sample": "e.csv --nodes n.csv --sampler random_node --size 3 -o s.csv",
+        "sample": "e.csv --nodes n.csv --method uniform --size 3 --out s.csv",
         "run": "dataset=file dataset.edges=e.csv dataset.nodes=n.csv sizes=[99]",
     }
     main([command, *arguments[command].split()])
