@@ -98,7 +98,7 @@ def simple_adjacency(
     """
     n, edge_rows = len(ids), len(heads)
     proper = heads != tails
-    heads, tails = heads[proper].astype(np.int32), tails[proper].astype(np.int32)
+    heads, tails = (end[proper].astype(np.int32, copy=False) for end in (heads, tails))
     rows, columns = np.concatenate([heads, tails]), np.concatenate([tails, heads])
     order = id_order(ids).astype(np.int32)
     in_order = bool((order[1:] > order[:-1]).all())

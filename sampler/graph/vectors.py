@@ -1,5 +1,6 @@
 """Vectors as cells of an attribute table, and as the rows of a matrix."""
 
+import operator
 from dataclasses import dataclass
 from itertools import pairwise
 from typing import Any, TypeAlias
@@ -93,6 +94,12 @@ def as_vector(cell: Any) -> np.ndarray | SparseVector | None:
     """None if the cell is missing. Raises TypeError or ValueError if it is no vector."""
     if isinstance(cell, SparseVector):
         return cell
+    if isinstance(cell, dict):  # as a sample's files hold a sparse vector
+        indices = np.array(cell.get("indices"), np.int64)
+        values, width = np.array(cell.get("values"), float), operator.index(cell.get("width", ""))
+        if indices.shape != values.shape or (np.diff(indices, prepend=-1, append=width) < 1).any():
+            raise ValueError
+        return SparseVector(indices, values, width)
     if not isinstance(cell, np.ndarray | list | tuple):
         if sparse.issparse(cell):
             (vector,) = as_cells(cell.reshape(1, -1))

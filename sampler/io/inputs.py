@@ -10,7 +10,7 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.errors import DataError, ParameterError
-from sampler.graph.converting import networkx_tables
+from sampler.graph.converting import array_edges, igraph_tables, is_igraph, networkx_tables
 from sampler.io.formats import (
     GRAPH_FORMATS,
     GRAPH_SUFFIXES,
@@ -57,6 +57,8 @@ def load_inputs(edges: Any, nodes: Any, options: ReadOptions) -> Inputs:
         return _matrix_inputs(edges, nodes, node_layout)
     if is_path:
         name, (ends, own) = str(path), read_graph_file(path, format)
+    elif is_igraph(edges):
+        name, (ends, own) = "the igraph graph", igraph_tables(edges)
     else:
         name, (ends, own) = "the networkx graph", _networkx_tables(edges)
     rows = ends.set_axis(pd.RangeIndex(1, len(ends) + 1))
@@ -93,7 +95,7 @@ def _networkx_tables(graph: Any) -> tuple[pd.DataFrame, pd.DataFrame]:
     if not isinstance(graph, nx.Graph):
         raise ParameterError(
             f"edges is a {type(graph).__name__}, which is unsupported. Give a path, a DataFrame, "
-            "a networkx graph or a scipy sparse matrix."
+            "a networkx or igraph graph, or a scipy sparse matrix."
         )
     return networkx_tables(graph)
 
@@ -103,7 +105,7 @@ def _matrix_inputs(matrix: Any, nodes: Any, layout: Layout) -> Inputs:
     name, n = "the sparse matrix", matrix.shape[0]
     if matrix.shape != (n, n):
         raise DataError(f"The sparse matrix has shape {matrix.shape}. Give a square one.")
-    ends = pd.DataFrame(dict(zip(("source", "target"), matrix.nonzero(), strict=True)))
-    edges = Table(name, ends, is_declared=True)
+    ends = array_edges(matrix, n)[0].rename(columns={0: "source", 1: "target"})
+    edges = Table(name, ends, is_declared=True, declared=ends.attrs)
     own = _own_nodes(name, pd.DataFrame(index=np.arange(n)))
     return Inputs(edges, _node_table(nodes, layout, edges), own, positional=True)

@@ -44,9 +44,9 @@ def read_graph(
     """Read a simple undirected graph with typed node attributes.
 
     `edges` is the path of an edge table, a graph file or a crawl's folder, a DataFrame, a networkx
-    graph or a scipy sparse matrix. `nodes` is the path of a node table, or a DataFrame. The columns
-    named get that kind, and the others are inferred. `options` are the further fields of
-    `sampler.io.options.ReadOptions`, one for each guess, such as `source_column`, `directed` and
+    or igraph graph, or a scipy sparse matrix. `nodes` is the path of a node table, or a DataFrame.
+    The columns named get that kind, and the others are inferred. `options` are the further fields
+    of `sampler.io.options.ReadOptions`, one for each guess, such as `source_column`, `directed` and
     `bipartite`. What neither a file nor an option settles raises `DataError`, which names the
     option. The columns used are logged at the level INFO.
     """
@@ -198,7 +198,7 @@ def _edge_frame(edges: Table, ends: list[pd.Series], options: ReadOptions) -> pd
     parts = [end.rename(side) for end, side in zip(ends, sides, strict=True)]
     parts += [cells for _, cells in rest.items()]
     frame = pd.concat([part.reset_index(drop=True) for part in parts], axis=1)
-    frame.attrs = {"directed": edges.declared.get("directed", False)}
+    frame.attrs = {key: edges.declared.get(key, False) for key in ("directed", "mutual")}
     return frame
 
 

@@ -1,9 +1,15 @@
-"""Vectors as they are written in text: `0,1,0`, `0.5 0.25 1`, `[0.5, 0.25]` or `[0.5 0.25]`."""
+"""Vectors as they are written in text: `0,1,0`, `0.5 0.25 1`, `[0.5, 0.25]` or `[0.5 0.25]`.
+
+A sparse one is a JSON record of its width, indices and values.
+"""
+
+import json
 
 import numpy as np
 import pandas as pd
 
 from sampler.graph.cells.text import Cells, all_match
+from sampler.graph.vectors import as_vector
 
 _NUMBER = r"(?:[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|nan|NaN)"
 _GAP = r"(?:\s*[,;|]\s*|\s+)"
@@ -14,6 +20,8 @@ _AS_SPACES = str.maketrans(dict.fromkeys("[](),;|", " "))
 def looks_like_vectors(text: pd.Series) -> bool:
     """Lists of one length that cannot be sets: they hold fractions, or repeat their members."""
     text = text.head(200)
+    if all_match(text, r'\{"width":\d+,"indices":.*'):
+        return True
     if not all_match(text, _VECTOR):
         return False
     rows = [cell.translate(_AS_SPACES).split() for cell in text]
@@ -27,8 +35,11 @@ def parse_vectors(table: Cells, text: pd.Series) -> pd.Series:
     vectors = np.empty(len(text), object)
     for row, cell in enumerate(text):
         try:
-            vectors[row] = np.array(cell.translate(_AS_SPACES).split(), float)
-        except ValueError:
+            if cell.startswith("{"):
+                vectors[row] = as_vector(json.loads(cell))
+            else:
+                vectors[row] = np.array(cell.translate(_AS_SPACES).split(), float)
+        except (TypeError, ValueError, OverflowError):
             raise table.cell_error(
                 text.iloc[row:], "which is no list of numbers. Correct or empty the cell."
             ) from None

@@ -72,8 +72,9 @@ def read_graph_file(
     """The edges (`source`, `target`, then their attributes) and the nodes, indexed by id.
 
     Repeated edges and loops are kept. Ids and cells have the types that the file declares, so
-    the ids of XML files are text. What else it declares is in `edges.attrs` ("directed" and
-    "bipartite") and `nodes.attrs` ("vectors" and "categorical", which list columns, and "target").
+    the ids of XML files are text. What else it declares is in `edges.attrs` ("directed", "mutual"
+    and "bipartite") and `nodes.attrs` ("vectors" and "categorical", which list columns, and
+    "target").
     """
     path = Path(path)
     format = format or graph_format_of(path)

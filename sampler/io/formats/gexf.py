@@ -32,6 +32,7 @@ def read(stream: IO[bytes]) -> Tables:
             records.add_edge(element.get("source"), element.get("target"), cells, element.place)
             records.directed |= element.get("type") == "directed"
         elif element.tag == "graph":
+            records.mutual |= element.get("defaultedgetype") == "undirected"
             records.directed |= element.get("defaultedgetype") == "directed"
         elif element.tag == "node":
             label = {"label": element.get("label") or None}

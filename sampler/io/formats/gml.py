@@ -29,6 +29,7 @@ def read(stream: IO[bytes]) -> Tables:
             source, target = fields.pop("source", None), fields.pop("target", None)
             records.add_edge(source, target, flattened(fields), place)
         elif key == "graph":
+            records.mutual = fields.get("directed") != 1
             records.directed = fields.get("directed") == 1
         else:
             node = fields.pop("id", fields.get("label"))

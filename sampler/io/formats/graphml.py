@@ -48,6 +48,7 @@ def read(stream: IO[bytes]) -> Tables:
                 raise DataError(f"At {element.place}, a second graph starts. Save one per file.")
             case "graph":
                 graph_seen = True
+                records.mutual |= element.get("edgedefault") == "undirected"
                 records.directed |= element.get("edgedefault") == "directed"
     return records.tables()
 

@@ -30,8 +30,8 @@ def read_konect(stream: IO[bytes]) -> Tables:
             "Correct the lines that do not, or remove the first line and read it as a table."
         )
     edges.columns = pd.Index(_KONECT_COLUMNS[: edges.shape[1]])
-    if declared := re.match(r"\s*% *(bip|asym)\b", text):
-        edges.attrs["bipartite" if declared[1] == "bip" else "directed"] = True
+    if declared := re.match(r"\s*% *(bip|asym|sym)\b", text):
+        edges.attrs[{"bip": "bipartite", "asym": "directed", "sym": "mutual"}[declared[1]]] = True
     return edges, pd.DataFrame(index=pd.RangeIndex(0))
 
 

@@ -40,6 +40,7 @@ def read(stream: IO[bytes]) -> Tables:
 
     records = Records()
     options = document.get("options")  # graphology's
+    records.mutual = document.get("directed") is False
     records.directed = document.get("directed") is True or (
         isinstance(options, dict) and options.get("type") == "directed"
     )

@@ -40,6 +40,7 @@ def read(stream: IO[bytes]) -> Tables:
             else:
                 row += 1
                 for source, target, cells in _links(section, fields, row, n_nodes, first_side):
+                    records.mutual |= section.startswith("*edges")
                     records.directed |= section.startswith("*arcs")
                     records.add_edge(source, target, cells | {"relation": relation}, place)
         except DataError:

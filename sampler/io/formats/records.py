@@ -124,7 +124,7 @@ class Records:
     def __init__(self) -> None:
         self.columns: list[str] = []  # declared, whether or not a node has a value
         self.vectors: list[str] = []  # declared as lists of real numbers
-        self.directed = False
+        self.directed = self.mutual = False  # both False where the file does not say
         self._ids: dict[str, Hashable] = {}
         self._rows: dict[str, Cells] = {}
         self._places: dict[str, str] = {}
@@ -193,6 +193,8 @@ class Records:
             edges = edges.join(values.rename(columns={end: f"edge.{end}" for end in edges}))
         if self.directed:
             edges.attrs["directed"] = True
+        elif self.mutual:
+            edges.attrs["mutual"] = True
         nodes = nodes.reindex(columns=columns)
         if vectors := [
             name for name in self.vectors if nodes[name].dropna().map(len).nunique() == 1

@@ -86,7 +86,9 @@ def test_two_kinds_of_node_are_declared(tmp_path):
         saved(tmp_path, "out.g", "% bip positive\n% 2 1 2\n1 1 4\n1\t2 5 \n")
     )
     assert (rows(edges), edges.attrs) == ([(1, 1, 4), (1, 2, 5)], {"bipartite": True})
-    assert not read_graph_file(saved(tmp_path, "out.g", "% sym unweighted\n1 2\n"))[0].attrs
+    assert read_graph_file(saved(tmp_path, "out.g", "% sym unweighted\n1 2\n"))[0].attrs == {
+        "mutual": True
+    }
 
 
 @pytest.mark.parametrize(
@@ -155,7 +157,7 @@ def test_edges_keep_their_direction_and_attributes(tmp_path, suffix, write):
     for name in ["weight"] if suffix == "net" else ["weight", "role"]:
         assert rows(edges[["source", "target", name]]) == sorted(graph.edges(data=name))
     write(graph.to_undirected(), tmp_path / f"g.{suffix}")
-    assert not read_graph_file(tmp_path / f"g.{suffix}")[0].attrs
+    assert read_graph_file(tmp_path / f"g.{suffix}")[0].attrs == {"mutual": True}
 
 
 def test_pajek_reads_every_section_and_keeps_namesakes_apart(tmp_path):
