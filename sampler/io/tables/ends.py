@@ -147,14 +147,18 @@ def _by_shared_ids(ids: dict[Any, pd.Series]) -> list[Any]:
             return pair.overlap >= _LEAST_OVERLAP and not all(
                 any(_describes(ids[name], ids[end]) for end in best.columns) for name in others
             )
+        if not pair.loops and pair.overlap >= _LEAST_OVERLAP:
+            return True
         # A column of a few hubs looks like a small weight, which stands last and makes loops.
         early = order.index(others[0]) < order.index(best.columns[1])
         return (early or pair.loops == 0 < best.loops) and _share(ids[others[0]], used) > 0.5
 
     open_pairs = [pair for pair in pairs if pair is best or rivals(pair)]
-    if [pair for pair in open_pairs if not pair.loops] == pairs[:1] and len(order) == 3:
-        return order[:2]  # a weight meets an end by chance, where two ends never meet
-    return [name for name in order if any(name in pair.columns for pair in open_pairs)]
+    columns = [name for name in order if any(name in pair.columns for pair in open_pairs)]
+    # In a weighted list, a weight equals an end by chance, where two ends never do.
+    loopless = [pair for pair in open_pairs if not pair.loops]
+    leads = max(loopless, key=lambda pair: pair.score, default=None) is pairs[0]
+    return order[:2] if leads and columns == order[:3] else columns
 
 
 def _share(cells: pd.Series, among: pd.Series) -> float:

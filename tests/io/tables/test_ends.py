@@ -118,7 +118,7 @@ def random_table(rng):
 
 def test_shuffled_columns_are_read_right_or_refused(read):
     right = 0
-    for seed in range(150):
+    for seed in (*range(150), 1003, 5812):  # in the last two, the weights span the ids
         rng = np.random.default_rng(seed)
         edges, table = random_table(rng)
         try:
