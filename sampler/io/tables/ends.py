@@ -17,6 +17,7 @@ from sampler.io.tables.table import HEAD_ROWS, Table
 
 _MOST_CANDIDATES = 20  # every pair of them is compared
 _LEAST_OVERLAP = 0.1
+_FEW_ROWS = 10  # too few for one pair to stand out
 _DECIMAL = r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
 _NAME_THEM = "set source_column and target_column, each to a name or a number from 1"
 
@@ -156,8 +157,9 @@ def _by_shared_ids(ids: dict[Any, pd.Series]) -> list[Any]:
     open_pairs = [pair for pair in pairs if pair is best or rivals(pair)]
     columns = [name for name in order if any(name in pair.columns for pair in open_pairs)]
     # In a weighted list, a weight equals an end by chance, where two ends never do.
-    loopless = [pair for pair in open_pairs if not pair.loops]
-    leads = max(loopless, key=lambda pair: pair.score, default=None) is pairs[0]
+    first, margin = pairs[0], 1 if len(used) <= 2 * _FEW_ROWS else 2
+    others = [pair.score for pair in open_pairs if not pair.loops and pair is not first]
+    leads = first in open_pairs and not first.loops and first.score >= margin * max([0, *others])
     return order[:2] if leads and columns == order[:3] else columns
 
 

@@ -43,6 +43,10 @@ def test_evidence_finds_the_ends(read, header, row):
     assert edge_set(read(written(header, row))) == pairs(*RING)
 
 
+def test_a_short_weighted_list_needs_no_option(read):
+    assert edge_set(read("1 2 5\n2 3 1\n")) == pairs((1, 2), (2, 3))
+
+
 def test_the_node_table_is_evidence(read):
     edges = "shop,buyer,seller\nx,ann,cy\ny,bob,di\n"
     with pytest.raises(DataError, match=r"'shop'.*'buyer'.*'seller'.*source_column"):
