@@ -18,6 +18,8 @@ from sampler.io.tables.table import HEAD_ROWS, Table
 _MOST_CANDIDATES = 20  # every pair of them is compared
 _LEAST_OVERLAP = 0.1
 _FEW_ROWS = 10  # too few for one pair to stand out
+_FEW_VALUES = 5  # as many as a rating or a relation has
+_UNIX_TIMES = (5e8, 2.5e9)  # the years 1985 to 2049
 _DECIMAL = r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
 _NAME_THEM = "set source_column and target_column, each to a name or a number from 1"
 
@@ -74,6 +76,8 @@ def _evident(edges: Table, nodes: Table | None, known: list[Any]) -> list[Any]:
     ids = {name: spelled(frame[name].dropna()) for name in candidates}
     by_name = [candidates[n] for n in column_names.paired_names(candidates) or ()]
     by_value = _by_node_table(ids, nodes) or _by_shared_ids(ids)
+    if len(by_value) == 2 and (others := _other_sides(ids, by_value)):
+        by_value = [name for name in ids if name in by_value + others]
     if len(by_value) == 2 and by_name in ([], by_value):
         return by_value
     if by_name and len(by_value) != 2:
@@ -161,6 +165,28 @@ def _by_shared_ids(ids: dict[Any, pd.Series]) -> list[Any]:
     others = [pair.score for pair in open_pairs if not pair.loops and pair is not first]
     leads = first in open_pairs and not first.loops and first.score >= margin * max([0, *others])
     return order[:2] if leads and columns == order[:3] else columns
+
+
+def _other_sides(ids: dict[Any, pd.Series], pair: list[Any]) -> list[Any]:
+    """Columns that may hold a second kind of node, if `pair` is only an end and a weight."""
+    a, b = (ids[name] for name in pair)
+    if not a.dtype.kind == b.dtype.kind == "i":
+        return []
+    loopless = not a.eq(b).any()
+    by_chance = a.value_counts().mul(b.value_counts()).sum() / len(a)
+    if loopless and (pair == list(ids)[:2] or by_chance >= 5):
+        return []  # a weight would equal the end now and then
+
+    def may_be_end(cells: pd.Series) -> bool:
+        if cells.dtype.kind == "i" and (
+            cells.between(*_UNIX_TIMES).all() or cells.max() < min(a.min(), b.min())
+        ):
+            return False  # a time, or more like a weight than the pair is
+        if cells.nunique() <= _FEW_VALUES or (loopless and cells.is_unique):
+            return False
+        return not (_share(cells, a) and _share(cells, b))
+
+    return [name for name, cells in ids.items() if name not in pair and may_be_end(cells)]
 
 
 def _share(cells: pd.Series, among: pd.Series) -> float:

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import networkx as nx
 import numpy as np
 import pandas as pd
@@ -169,3 +171,18 @@ def test_commands_print_the_columns_used(tmp_path, capsys, monkeypatch, command)
     printed = capsys.readouterr().out
     assert "from column 'i' to column 'j'" in printed
     assert "ids are in column 'who'" in printed
+
+
+@pytest.mark.parametrize("order", list(permutations(["reader", "book", "days"])))
+@pytest.mark.parametrize("nodes", [None, "id\n" + "".join(f"{n}\n" for n in range(1, 21))])
+def test_a_weight_that_spans_one_side_is_not_taken_for_the_other(read, order, nodes):
+    table = pd.DataFrame(np.random.default_rng(0).integers(1, 21, (120, 3)), columns=sorted(order))
+    table["book"] += 500
+    text = table[list(order)].to_csv(index=False, header=False)
+    with pytest.raises(DataError, match=r"column_1.*column_2.*column_3.*source_column"):
+        read(text, nodes)
+
+
+@pytest.mark.parametrize("row", ["{a} {b} 160000{t}", "50{a} 50{b} {n}", "{a} {b} {n}"])
+def test_a_loop_does_not_put_a_plain_list_in_doubt(read, row):
+    assert read(written("", row, [*RING, (3, 3)])).n_edges == len(RING)
