@@ -101,11 +101,15 @@ def all_match(text: pd.Series, pattern: str) -> bool:
 
 
 def one_case(column: pd.Series) -> dict[str, str]:
-    """The commonest spelling, for each word that differs from it only in letter case."""
+    """The commonest spelling, for each rare word that differs from it only in letter case.
+
+    Two spellings that are both common may be two things, as the genes Shh and SHH are.
+    """
     usual: dict[str, str] = {}
-    words = [word for word in column.value_counts().index if len(word) > 2]  # aa is not Aa
+    counts = column.value_counts().to_dict()
+    words = [word for word in counts if len(word) > 2]  # aa is not Aa
     spellings = {word: usual.setdefault(word.casefold(), word) for word in words}
-    return {word: spelling for word, spelling in spellings.items() if word != spelling}
+    return {rare: word for rare, word in spellings.items() if 4 * counts[rare] <= counts[word]}
 
 
 def one_spelling(columns: list[pd.Series], first: dict[str, str]) -> list[pd.Series]:

@@ -137,6 +137,11 @@ def test_a_header_can_declare_numbers(read_column):
 
 
 def test_letter_case_splits_no_category_unless_asked(read_column):
-    written = ["MARSH", "marsh", "marsh"]
-    assert cells(read_column(written), "v") == ["marsh"] * 3
+    written = ["MARSH", *["marsh"] * 4]
+    assert cells(read_column(written), "v") == ["marsh"] * 5
     assert cells(read_column(written, categorical="v"), "v") == written
+
+
+def test_only_a_rare_spelling_takes_the_case_of_a_common_one(read_column):
+    graph = read_column(["Shh", "SHH"] * 4 + ["Pax6"] * 4 + ["PAX6"])
+    assert set(graph.attributes["v"]) == {"Shh", "SHH", "Pax6"}
