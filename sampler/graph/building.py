@@ -35,10 +35,13 @@ def locate(
 ) -> tuple[pd.Index, np.ndarray, np.ndarray]:
     """Edge ends as positions, appending to `ids` the ends that it lacks."""
     ends = _joined(heads, tails)
+    if len(ends) and not len(ids):
+        rows, extra = ends.factorize()
+        return _joined(ids, extra), rows[: len(heads)], rows[len(heads) :]
     rows = _rows_of(ids, ends)
     absent = rows < 0
     if absent.any():
-        if absent.all() and len(ids):
+        if absent.all():
             raise DataError(
                 f"No edge names a node of the node table: edges use ids such as "
                 f"{ends[:1].tolist()[0]!r}, the table such as {ids[:1].tolist()[0]!r}. "
