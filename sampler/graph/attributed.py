@@ -181,9 +181,7 @@ class AttributedGraph:
             options.setdefault("vectors", "x")
         if y is not None:
             options["ignore"] = (*as_names(options.get("ignore")), "y")
-            fractions = nodes["y"].dtype.kind == "f" and (nodes["y"] % 1 > 0).any()
-            target = Targets(regression="y") if fractions else Targets(classification="y")
-            options.setdefault("targets", target)
+            options.setdefault("targets", Targets.of(nodes["y"]))
         return cls._from_object(edges, nodes.reindex(pd.RangeIndex(n_nodes)), **options)
 
     @classmethod

@@ -2,9 +2,12 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from sampler.errors import ParameterError, unknown_name
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 Names = Iterable[str] | str | None
 KINDS = ("categorical", "numeric", "tags", "vectors", "text")
@@ -98,3 +101,10 @@ class Targets:
 
     classification: str | None = None
     regression: str | None = None
+
+    @classmethod
+    def of(cls, column: "pd.Series") -> "Targets":
+        """The column as the target of regression if it has fractions, else of classification."""
+        name = str(column.name)
+        fractions = column.dtype.kind == "f" and (column % 1 > 0).any()
+        return cls(regression=name) if fractions else cls(classification=name)

@@ -73,9 +73,10 @@ def read_graph(
     def named(*wanted: str) -> list[str]:
         return [name for name, kind in kinds.items() if kind in wanted]
 
-    targets = [table.declared["target"] for table in found.tables if "target" in table.declared]
+    declared = [table.declared["target"] for table in found.tables if "target" in table.declared]
+    hidden = [name for name in declared if name not in kinds]  # samplers must not see the answers
     links = _edge_frame(inputs.edges, found.ends, given)
-    notes = found.notes
+    notes, targets = found.notes, Targets()
     try:
         schema = Schema(
             named("categorical"),
@@ -83,14 +84,15 @@ def read_graph(
             *map(named, ("tags", "vectors", "text")),
         )
         if attributes is not None:
-            schema = infer_schema(attributes, schema, named("ignore"))
+            schema = infer_schema(attributes, schema, named("ignore") + hidden)
+            targets = Targets.of(attributes[declared[0]]) if declared else targets
             notes += _merge_cases(attributes, [c for c in schema.categorical if c not in kinds])
         graph = AttributedGraph.from_frames(
             links,
             attributes,
             **asdict(schema),
             infer=False,
-            targets=Targets(*targets[:1]),
+            targets=targets,
             directed=bool(given.directed),
             bipartite=found.bipartite,
         )
@@ -147,6 +149,8 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
     if nodes is not None:
         if not bipartite:  # there the table's ids may carry the name of their side
             _require_shared(edges, ids[:-1] or ends, nodes, ids[-1])
+        if own is not None:
+            _refuse_shifted(edges, ids[0], nodes, ids[-1])
         refuse_total(nodes, ids[-1], ends)
     ends = [end.rename(column) for end, column in zip(ends, columns, strict=True)]
     return _Identified(ends, tables, ids, bipartite, notes)
@@ -173,7 +177,7 @@ def _attributes(
 
 
 def _merge_cases(attributes: pd.DataFrame, columns: list[str]) -> list[str]:
-    """Give categories that differ only in letter case one spelling, and say so."""
+    """Give a category that is now and then typed in another case one spelling, and say so."""
     notes = []
     for name, cells in attributes[columns].select_dtypes("str").items():
         if spellings := one_case(cells):
@@ -231,9 +235,22 @@ def _require_shared(edges: Table, used: list[pd.Series], nodes: Table, ids: pd.S
     known = as_index(ids).unique()
     parts = (part for cells in used for part in (cells.head(1000), cells))
     if len(used[0]) and not any((known.get_indexer(as_index(part)) >= 0).any() for part in parts):
+        place = "the graph" if used[0].name == ID_INDEX else f"column {used[0].name!r}"
         raise DataError(
-            f"{edges.name} and {nodes.name} share no id: column {used[0].name!r} has ids such as "
+            f"{edges.name} and {nodes.name} share no id: {place} has ids such as "
             f"{used[0].head(3).tolist()}, and column {ids.name!r} such as {ids.head(3).tolist()}. "
             "Check that the files belong together, or set id_column, source_column and "
             "target_column."
+        )
+
+
+def _refuse_shifted(edges: Table, own: pd.Series, nodes: Table, ids: pd.Series) -> None:
+    """One file counts from 0 and the other from 1, so each node would get another's row."""
+    if len(own) != len(ids) or len(own) < 3 or not own.dtype.kind == ids.dtype.kind == "i":
+        return
+    spans = [(int(each.min()), int(each.max())) for each in (own, ids)]
+    if sorted(spans) == [(0, len(own) - 1), (1, len(own))]:
+        raise DataError(
+            f"{edges.name} numbers its {len(own):,} nodes from {spans[0][0]}, and {nodes.name} "
+            f"from {spans[1][0]}. Number the table's rows from {spans[0][0]} too."
         )

@@ -19,7 +19,8 @@ _KONECT_COLUMNS = ["source", "target", "weight", "time"]
 def read_konect(stream: IO[bytes]) -> Tables:
     text = decoded(stream)
     try:
-        edges = pd.read_csv(io.StringIO(text), sep=r"\s+", comment="%", header=None)
+        lines = io.StringIO(text.replace("#", "%"))  # pandas takes one comment mark
+        edges = pd.read_csv(lines, sep=r"\s+", comment="%", header=None)
     except ValueError as error:
         raise DataError(
             f"The KONECT file is cut off or malformed ({str(error).strip()}). Copy it again."

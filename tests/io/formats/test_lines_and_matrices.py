@@ -9,7 +9,9 @@ import pytest
 import scipy.io
 from scipy import sparse
 
-from sampler import DataError
+from sampler import DataError, read_graph
+from sampler.graph.describe import describe
+from sampler.graph.schema import Targets
 from sampler.graph.vectors import as_matrix
 from sampler.io import limits
 from sampler.io.formats import graph_format_of, read_graph_file, read_node_file
@@ -205,3 +207,41 @@ def test_graph_tools_vectors_are_in_hexadecimal(tmp_path):
 )
 def test_a_format_is_known_by_its_opening(tmp_path, content, format):
     assert graph_format_of(saved(tmp_path, "g.txt", content)) == format
+
+
+def test_a_declared_class_is_the_target_and_not_content(tmp_path):
+    arrays = {"A": A, "X": X, "y": np.array([1, 0, 0, 1])}
+    content = saved(tmp_path, "g.content", "a 0 1 ML\nb 1 1 AI\nc 1 0 ML\n")
+    for files in (
+        [saved(tmp_path, "g.npz", written(np.savez, **arrays))],
+        [saved(tmp_path, "g.mat", written(scipy.io.savemat, arrays))],
+        [saved(tmp_path, "g.cites", "a b\nb c\n"), content],
+    ):
+        graph = read_graph(*files)
+        assert graph.schema.columns == ("features",)
+        assert graph.targets == Targets(classification="label")
+        assert "target" in describe(graph)["columns"][-1]["why"]
+        assert read_graph(*files, categorical="label").schema.categorical == ("label",)
+
+
+def test_labels_with_fractions_are_the_target_of_regression(tmp_path):
+    path = saved(tmp_path, "g.npz", written(np.savez, A=A, y=[0.5, 1, 2, 3]))
+    assert read_graph(path).targets == Targets(regression="label")
+
+
+def test_konect_lines_may_end_in_a_comment(tmp_path):
+    path = saved(tmp_path, "out.g", "% sym unweighted\n# note\n1 2 # first one\n2 3\n# end\n")
+    assert rows(read_graph_file(path)[0]) == [(1, 2), (2, 3)]
+
+
+def test_a_node_table_must_count_as_the_matrix_does(tmp_path):
+    market = saved(tmp_path, "g.mtx", written(scipy.io.mmwrite, sparse.coo_array(A)))
+    matlab = saved(tmp_path, "g.mat", written(scipy.io.savemat, {"A": A}))
+    from_0 = saved(tmp_path, "0.csv", "id,soil\n0,a\n1,b\n2,a\n3,b\n")
+    from_1 = saved(tmp_path, "1.csv", "id,soil\n1,a\n2,b\n3,a\n4,b\n")
+    for path, right, wrong in ((market, from_1, from_0), (matlab, from_0, from_1)):
+        assert read_graph(path, right).n_nodes == 4
+        with pytest.raises(DataError, match="Number the table's rows from"):
+            read_graph(path, wrong)
+    with pytest.raises(DataError, match="the graph has ids such as"):
+        read_graph(market, saved(tmp_path, "n.csv", "id,soil\nx,a\ny,b\n"))
