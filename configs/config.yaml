@@ -9,7 +9,7 @@ defaults:
   - override hydra/job_logging: none
 
 # An entry is a name, or a mapping with `name` or `_target_` and parameters.
-samplers: [si, bal, random_walk, mhrw, snowball, forest_fire, expansion, edge, uniform]
+samplers: [scout, represent, si, bal, random_walk, mhrw, snowball, forest_fire, expansion, edge, uniform]
 tasks: [attribute_coverage, cluster_coverage, classification, regression]
 # Parameters for entries of those lists: +params.si.refresh=1
 params: {}

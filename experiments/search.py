@@ -13,7 +13,6 @@ import sampler
 from sampler.study.statistics.differences import paired_differences
 from sampler.tasks.attribute_coverage import AttributeCoverage
 from sampler.tasks.cluster_coverage import ClusterCoverage
-from sampler.tasks.distribution import Distribution
 
 GRAPHS = ("facebook", "nsf_05020000", "nsf_07030000", "twitch_ptbr", "openflights", "wikispeedia")
 TRIALS = 20
@@ -26,13 +25,13 @@ ARMS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "scout": ("scout", {}, {}),
 }
 REFERENCES = ("no search", "scout")
-METRICS = ("tuple_coverage", "cluster_coverage_k32", "distribution_distance")
+METRICS = ("tuple_coverage", "cluster_coverage_k32")
 
 
 def trials(name: str, data_dir: str | None) -> Iterator[dict[str, Any]]:
     graph = sampler.load_dataset(name, data_dir).largest_component()
     cap = round(SIZE * graph.n_nodes)
-    tasks = (AttributeCoverage(), ClusterCoverage(), Distribution())
+    tasks = (AttributeCoverage(), ClusterCoverage())
     for arm, (method, parameters, service) in ARMS.items():
         source = sampler.GraphSource(graph, **service)
         chosen = sampler.make_sampler(method, **parameters)

@@ -30,3 +30,8 @@ def require_number(
         lower = f"{'above' if above else 'at least'} {least:g}"
         upper = "" if most == math.inf else f" and {'below' if below else 'at most'} {most:g}"
         raise ParameterError(f"{name}={value!r}: give a number, {lower}{upper}.")
+
+
+def require_flag(name: str, value: Any) -> None:
+    if not isinstance(value, bool):
+        raise ParameterError(f"{name}={value!r}: give true or false.")

@@ -16,7 +16,7 @@ from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
 from sampler.samplers.sample import Sample
 from sampler.sources.base import Page, Row, Source
-from sampler.sources.request import resolve_size
+from sampler.sources.request import resolve_ids, resolve_size
 from sampler.sources.wrappers import CachedSource, WatchedSource
 
 #: The folder is written after this many replies, and again whenever they have grown by a half.
@@ -36,16 +36,17 @@ class CrawlResult:
 
 def crawl(
     source: Source,
-    start: Hashable,
+    start: Hashable | list[Hashable],
     out: str | Path,
     size: int | float | None = 500,
     method: Sampler | str = "scout",
     seed: int = 0,
-    **limits: int | None,
+    **options: Any,
 ) -> CrawlResult:
     """Sample `source` from `start` into the folder `out`. The same call continues a stopped crawl.
 
-    `limits` are the query limits of `Sampler.sample`.
+    `start` is one node or a list. `options` are `exclude`, `given` and the query limits of
+    `Sampler.sample`.
     """
     method = make_sampler(method) if isinstance(method, str) else method
     method.check_params()
@@ -54,17 +55,21 @@ def crawl(
     if size is not None:
         resolve_size(size, source.population)
     folder = Path(out).expanduser()
-    run = partial(_run, source, folder, method, {"size": size, "seed": seed, **limits})
+    starts = [start] if isinstance(start, Hashable) else list(start)
+    for name in {"exclude", "given"} & set(options):
+        ids = resolve_ids(source, name, options[name])
+        options[name] = list(map(source.node_id, ids) if isinstance(source, CachedSource) else ids)
+    run = partial(_run, source, folder, method, {"size": size, "seed": seed, **options})
     with _advice_on_errors(folder), crawl_folder.claimed(folder, type(source).__name__):
         if not isinstance(source, CachedSource):
-            return run(start)
+            return run(None if start is None else starts)
         with source.opened(folder / crawl_folder.CACHE):
             try:
-                return _in_stages(source, start, run)
+                return _in_stages(source, starts, run)
             except (FetchError, KeyboardInterrupt) as error:
                 # What the cache alone gives is the sample so far.
                 with suppress(SamplerError):
-                    run(source.begin_run(start, 0))
+                    run(source.begin_run(starts, 0))
                 error.add_note(f"Every reply so far is kept in {folder}. Run again to continue.")
                 raise
             finally:
@@ -82,13 +87,13 @@ def _advice_on_errors(folder: Path) -> Iterator[None]:
 
 
 def _in_stages(
-    source: CachedSource, start: Hashable, run: Callable[[Hashable], CrawlResult]
+    source: CachedSource, starts: list[Hashable], run: Callable[[list[Hashable]], CrawlResult]
 ) -> CrawlResult:
     """Each stage is a whole run over the cache, so a kill leaves a recent sample in the folder."""
     fetched = 0
     while True:
         replies = max(FIRST_STAGE, fetched // 2)
-        result = run(source.begin_run(start, replies))
+        result = run(source.begin_run(starts, replies))
         if not source.paused:
             return result
         fetched += replies
@@ -130,10 +135,10 @@ class _Recorded(WatchedSource):
 
 
 def _run(
-    source: Source, folder: Path, method: Sampler, request: dict[str, Any], start: Hashable
+    source: Source, folder: Path, method: Sampler, request: dict[str, Any], starts: Any
 ) -> CrawlResult:
     watched = _Recorded(source)
-    sample = method.sample(watched, start=start, **request)
+    sample = method.sample(watched, start=starts, **request)
     has_gaps = isinstance(source, CachedSource) and source.has_gaps
     stopped_early = sample.stop_reason is not None and (watched.cut_off or has_gaps)
     finished = len(sample) > 0 and not stopped_early
@@ -145,7 +150,7 @@ def _run(
         "sampled": len(sample),
         "method": method.name,
         "parameters": method.get_params(),
-        "start": start,
+        "start": starts[0] if starts and len(starts) == 1 else starts,
         **request,
         "cost": asdict(sample.cost),
         "weights_withheld": sample.weights_withheld,

@@ -8,22 +8,14 @@ tasks: [attribute_coverage, cluster_coverage, distribution]
 
 parts:
   scout_ablation:
-    samplers: [scout, {name: scout, look_ahead: 0}, {name: scout, bonus: 0}, walk_select]
+    samplers: [scout, {name: scout, look_ahead: 0}, {name: scout, bonus: 0},
+               {name: scout, connected: true}, scout_star, walk_select]
     tasks: [attribute_coverage, cluster_coverage, distribution, classification, regression]
-  scout_weights:
-    samplers: [scout, random_walk]
-    tasks:
-      - classification
-      - {name: classification, use_weights: false}
-      - {name: classification, estimator: {class_weight: balanced}}
-      - {name: classification, estimator: {class_weight: balanced}, use_weights: false}
-      - regression
-      - {name: regression, use_weights: false}
   scout_free: # attributes come with a neighbor list
-    samplers: [scout, {name: scout, look_ahead: 0}, si, random_walk, walk_select]
+    samplers: [scout, bal, snowball, random_walk, walk_select]
     budget: {neighbor_queries: [0.01, 0.025, 0.05, 0.1]}
   scout_charged: # each node's attributes cost a query
-    samplers: [scout, {name: scout, max_neighbors: 3}, si, random_walk, walk_select]
+    samplers: [scout, bal, snowball, random_walk, walk_select]
     budget: {queries: [0.05, 0.1, 0.25, 0.5]}
   scout_blank:
     noise: {blank: [0, 0.1, 0.3, 0.5]}

@@ -6,7 +6,14 @@ from typing import TYPE_CHECKING, Any
 
 import sampler
 from sampler.cli.graph_options import _listed
-from sampler.cli.sampler_options import add_sampler_options, limits_from, sampler_from, user_path
+from sampler.cli.sampler_options import (
+    add_sampler_options,
+    id_files,
+    ids_from,
+    limits_from,
+    sampler_from,
+    user_path,
+)
 from sampler.cli.sql_options import add_sql_options, sql_source_from
 from sampler.errors import ParameterError, unknown_name
 
@@ -42,7 +49,11 @@ def main(arguments: Sequence[str]) -> None:
             f"The options that --help lists under {group} do not apply to {options.service}. "
             "Leave them out."
         )
-    method = sampler_from(options)
+    method = sampler_from(options, "scout")
+    if any(path.resolve().is_relative_to(options.out.resolve()) for path in id_files(options)):
+        raise ParameterError("The crawl would replace the ids that it reads. Name another --out.")
+    ids: dict[str, Any] = {name: ids_from(options, name) for name in ("start", "exclude", "given")}
+    ids["start"].insert(0, options.first)
 
     # Imported here, so that --help and mistakes do not wait for them.
     from sampler.cli.crawl_report import print_crawl, shown_progress
@@ -52,10 +63,13 @@ def main(arguments: Sequence[str]) -> None:
     with shown_progress() as progress:
         if is_web:
             source = _web_source(options, {**web, "progress": progress})
-            result = sampler.crawl(source, options.start, **request)
+            result = sampler.crawl(source, **ids, **request)
         else:
             with sql_source_from(user_path(options.service), options) as database:
-                result = sampler.crawl(database, database.node_id(options.start), **request)
+                nodes: dict[str, Any] = {
+                    name: [*map(database.node_id, texts)] for name, texts in ids.items()
+                }
+                result = sampler.crawl(database, **nodes, **request)
     print_crawl(result, options.out)
 
 
@@ -66,8 +80,8 @@ def _web_source(options: Namespace, keywords: dict[str, Any]) -> "Source":
         return web.BlueskySource(**keywords)
     if options.service != "mastodon":
         return web.ApiSource(options.service, **keywords)
-    host = options.start.strip().removeprefix("@").partition("@")[2]
-    if "server" not in keywords and (not host or "/" in options.start):
+    host = options.first.strip().removeprefix("@").partition("@")[2]
+    if "server" not in keywords and (not host or "/" in options.first):
         raise ParameterError("Give START as @user@host, or name the server with --server.")
     return web.MastodonSource(**{"server": host, **keywords})
 
@@ -84,9 +98,10 @@ def _parser() -> ArgumentParser:
         metavar="SERVICE",
         help="bluesky, mastodon, a .yaml file that describes a JSON API, or a SQLite file",
     )
-    parser.add_argument("start", metavar="START", help="a handle, @user@host, or an id")
-    add_sampler_options(parser, default_size="500", out_help="the crawl's folder")
-    parser.set_defaults(method="scout")
+    parser.add_argument("first", metavar="START", help="a handle, @user@host, or an id")
+    add_sampler_options(
+        parser, default_method="scout", default_size="500", out_help="the crawl's folder"
+    )
     group = parser.add_argument_group("web APIs")
     for name, (metavar, kind, text) in _WEB_OPTIONS.items():
         group.add_argument("--" + name.replace("_", "-"), metavar=metavar, type=kind, help=text)

@@ -5,7 +5,6 @@ import re
 import sys
 import time
 from collections.abc import Sequence
-from pathlib import Path
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
@@ -14,17 +13,11 @@ from hydra.errors import HydraException, MissingConfigException, OverrideParseEx
 from omegaconf import DictConfig
 from omegaconf.errors import OmegaConfBaseException
 
+from sampler.cli import config_dir
 from sampler.cli.graph_options import reader_notes
 from sampler.cli.preflight import Refusal
 from sampler.errors import ParameterError, unknown_name
 from sampler.study.config.read_options import register_read_options
-
-PACKAGE = Path(__file__).resolve().parents[1]
-
-
-def config_dir() -> Path:
-    """Inside the package when it came from a wheel, and beside it in a checkout."""
-    return PACKAGE / "configs" if (PACKAGE / "configs").is_dir() else PACKAGE.parent / "configs"
 
 
 def main(arguments: Sequence[str]) -> None:

@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from sampler.atomic import atomic_path, check_output
 from sampler.cli.graph_options import graph_parser, input_files, read_from
-from sampler.cli.sampler_options import add_sampler_options, limits_from, sampler_from, user_path
+from sampler.cli.sampler_options import (
+    add_sampler_options,
+    id_files,
+    ids_from,
+    limits_from,
+    sampler_from,
+    user_path,
+)
 from sampler.errors import CapabilityError, ParameterError
 from sampler.io.write import (
     EXTENSIONS,
@@ -26,11 +33,13 @@ _PLOT_MARK = "Drawn by sampler sample"  # in a figure's metadata
 
 def main(arguments: Sequence[str]) -> None:
     options = _parser().parse_args(arguments)
-    check_sample_path(options.out, input_files(options), "--out")
+    check_sample_path(options.out, _inputs(options), "--out")
     if options.out_edges:
-        check_edges_path(options.out_edges, options.out, input_files(options), "--out-edges")
+        check_edges_path(options.out_edges, options.out, _inputs(options), "--out-edges")
     plot = _plot_path(options)
-    method = sampler_from(options)
+    limits = limits_from(options)
+    is_crawl = options.start or any(limit is not None for limit in limits.values())
+    method = sampler_from(options, "scout" if is_crawl else "scout_star")
     graph = read_from(options)
     if "attributes" in method.needs and not graph.schema.columns:
         unused = len(graph.attributes.columns)
@@ -43,7 +52,9 @@ def main(arguments: Sequence[str]) -> None:
             f"{method.name} chooses nodes by their attributes, and this graph has none that count "
             f"as content. {fix}, or sample by the links alone, as with --method random_walk."
         )
-    start = None if options.start is None else _node_named(options.start, graph)
+    start, exclude, given = (
+        _nodes_named(ids_from(options, name), graph) for name in ("start", "exclude", "given")
+    )
 
     # Imported here, so that --help and mistakes do not wait for them.
     from sampler.cli.graph_report import print_overview
@@ -51,9 +62,13 @@ def main(arguments: Sequence[str]) -> None:
     from sampler.cli.terminal import plain_console, say
 
     print_overview(graph, options.edges)
-    with plain_console(stderr=True).status("Sampling. The first use compiles, in half a minute."):
-        sample = method.sample(graph, options.size, options.seed, start, **limits_from(options))
+    with plain_console(stderr=True).status("Sampling."):
+        sample = method.sample(
+            graph, options.size, options.seed, start or None, exclude=exclude, given=given, **limits
+        )
     if not len(sample):
+        if not any(limit is not None for limit in limits.values()):
+            raise ParameterError("No node matches. Check --where against `sampler inspect`.")
         raise ParameterError("The query budget does not pay for a single node. Raise it.")
     write_sample(sample, options.out, edges=options.out_edges)
     print_sample(graph, sample, f"{method.name} with seed {options.seed}", options.out)
@@ -76,7 +91,10 @@ def _parser() -> ArgumentParser:
         "Draw a sample, write it in order, and print what it covers and what it cost.",
     )
     add_sampler_options(
-        parser, default_size="5%", out_help=f"the sample's file: {', '.join(EXTENSIONS)}"
+        parser,
+        default_method="scout_star, or scout with --start or a limit",
+        default_size="5%",
+        out_help=f"the sample's file: {', '.join(EXTENSIONS)}",
     )
     parser.add_argument(
         "--out-edges",
@@ -85,7 +103,6 @@ def _parser() -> ArgumentParser:
         help="also write the edges among the sampled nodes, with their direction and attributes: "
         f"{', '.join(TABLE_EXTENSIONS)}",
     )
-    parser.add_argument("--start", metavar="ID", help="the first node (default: a random one)")
     parser.add_argument(
         "--plot",
         metavar="FILE",
@@ -102,7 +119,7 @@ def _plot_path(options: Namespace) -> Path | None:
     if options.plot is None:
         return None
     path = options.out.with_suffix(".png") if options.plot is True else options.plot
-    check_output(path, input_files(options), "--plot")
+    check_output(path, _inputs(options), "--plot")
     if options.plot is True and path.exists() and _PLOT_MARK.encode() not in path.read_bytes():
         raise ParameterError(
             f"The figure would replace {path}, which this command did not draw. Name a file after "
@@ -116,8 +133,11 @@ def _plot_path(options: Namespace) -> Path | None:
     return path
 
 
-def _node_named(text: str, graph: "AttributedGraph") -> Hashable:
-    """The id that is written as this text. The text itself if there is none, to be refused."""
-    if text in graph.ids:
-        return text
-    return next((node for node in graph.ids if str(node) == text), text)
+def _inputs(options: Namespace) -> list[Path]:
+    return [*input_files(options), *id_files(options)]
+
+
+def _nodes_named(texts: list[str], graph: "AttributedGraph") -> list[Hashable]:
+    """The ids that are written as these texts. A text that is no id stays, to be refused."""
+    by_text = {str(node): node for node in graph.ids.tolist()} if texts else {}
+    return [text if text in graph.ids else by_text.get(text, text) for text in texts]

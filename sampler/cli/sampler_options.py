@@ -1,18 +1,19 @@
 """The arguments that choose a sampler, its size, budget and seed, and where its sample goes."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from collections.abc import Hashable
 from contextlib import suppress
 from decimal import Decimal
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from sampler.cli import config_dir
 from sampler.errors import ParameterError
-from sampler.samplers.registry import make_sampler, sampler_names
 
 if TYPE_CHECKING:
     from sampler.samplers.base import Sampler
 
-DEFAULT_METHOD = "si"
+_ID_FILES = (".txt", ".csv", ".parquet", ".graphml", ".gexf")
 _LIMITS = {
     "max_neighbor_queries": "neighbor queries",
     "max_attribute_queries": "attribute queries",
@@ -21,13 +22,16 @@ _LIMITS = {
 _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
-def add_sampler_options(parser: ArgumentParser, *, default_size: str, out_help: str) -> None:
+def add_sampler_options(
+    parser: ArgumentParser, *, default_method: str, default_size: str, out_help: str
+) -> None:
+    # From the configs, so that --help need not import the samplers.
+    names = sorted(path.stem for path in (config_dir() / "sampler").glob("*.yaml"))
     parser.add_argument("--out", metavar="PATH", type=user_path, required=True, help=out_help)
     parser.add_argument(
         "--method",
         metavar="NAME",
-        default=DEFAULT_METHOD,
-        help=f"one of {', '.join(sampler_names())} (default: %(default)s)",
+        help=f"one of {', '.join(names)} (default: {default_method})",
     )
     parser.add_argument(
         "--size",
@@ -46,21 +50,82 @@ def add_sampler_options(parser: ArgumentParser, *, default_size: str, out_help: 
         default=[],
         help="a parameter of the method, such as refresh=1; may be repeated",
     )
+    parser.add_argument(
+        "--where",
+        metavar="COLUMN=VALUE",
+        type=_condition,
+        action="append",
+        default=[],
+        help="the group that seek looks for; repeat it for further columns or other values",
+    )
+    for name, meaning in {
+        "start": "a node to begin at",
+        "exclude": "nodes to keep out of the sample",
+        "given": "nodes that you hold already, which count as covered and are not returned",
+    }.items():
+        parser.add_argument(
+            f"--{name}",
+            metavar="IDS",
+            action="append",
+            default=[],
+            help=f"{meaning}: an id, a .txt file with one on each line, or an earlier sample's "
+            "file or folder; may be repeated",
+        )
     for name, counted in _LIMITS.items():
         flag = "--" + name.replace("_", "-")
         parser.add_argument(flag, metavar="N", type=_limit, help=f"make at most N {counted}")
 
 
-def limits_from(arguments: Namespace) -> dict[str, int | None]:
+def limits_from(arguments: Namespace) -> dict[str, Any]:
     """The budget, as keyword arguments of `Sampler.sample`."""
     return {name: getattr(arguments, name) for name in _LIMITS}
 
 
-def sampler_from(arguments: Namespace) -> "Sampler":
+def ids_from(arguments: Namespace, name: str) -> list[str]:
+    """The ids of --start, --exclude or --given, as text."""
+    ids: list[str] = []
+    for entry in getattr(arguments, name):
+        path = user_path(entry)
+        if not _names_a_file(path):
+            ids.append(entry)
+        elif not path.exists():
+            raise ParameterError(f"--{name}: there is no file {path}. Check its name.")
+        elif path.suffix.lower() == ".txt":
+            ids += filter(None, map(str.strip, path.read_text("utf-8-sig").splitlines()))
+        else:
+            ids += map(str, _sampled_ids(path))
+    return ids
+
+
+def id_files(arguments: Namespace) -> list[Path]:
+    entries = map(user_path, arguments.start + arguments.exclude + arguments.given)
+    return [path for path in entries if _names_a_file(path)]
+
+
+def _names_a_file(path: Path) -> bool:
+    return path.suffix.lower() in _ID_FILES or (path / "crawl.json").is_file()
+
+
+def _sampled_ids(path: Path) -> list[Hashable]:
+    import pandas as pd
+
+    from sampler.io.read import read_graph
+
+    if path.suffix.lower() in (".csv", ".parquet"):
+        return read_graph(pd.DataFrame(columns=["source", "target"]), nodes=path).ids.tolist()
+    return read_graph(path).ids.tolist()
+
+
+def sampler_from(arguments: Namespace, default: str) -> "Sampler":
     """The chosen sampler, with its parameters checked."""
+    from sampler.samplers.registry import make_sampler
+
     if "name" in dict(arguments.param):
         raise ParameterError("name is not a parameter. Choose the sampler with --method.")
-    method = make_sampler(arguments.method, **dict(arguments.param))
+    params = dict(arguments.param)
+    for column, values in arguments.where:
+        params.setdefault("where", {}).setdefault(column, []).extend(values)
+    method = make_sampler(arguments.method or ("seek" if arguments.where else default), **params)
     method.check_params()
     return method
 
@@ -95,6 +160,12 @@ def _limit(text: str) -> int:
     if not text.isdecimal():
         raise ArgumentTypeError(f"{text!r} is not a number of queries. Give one such as 500.")
     return int(text)
+
+
+def _condition(text: str) -> tuple[str, list[Any]]:
+    """The value may be stored as text or as a number, so both match."""
+    column, value = _parameter(text)
+    return column, [value, text.partition("=")[2].strip()]
 
 
 def _parameter(text: str) -> tuple[str, Any]:

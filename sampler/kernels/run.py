@@ -87,6 +87,13 @@ def take(run: Run, node: int) -> None:
 
 
 @inlined
+def take_seeds(run: Run) -> None:
+    """Take the nodes that the user holds already, and then every start."""
+    for place in range(run.state.n_seeds):
+        take(run, taken_at(run, place))
+
+
+@inlined
 def keep_edge(run: Run, head: int, tail: int) -> None:
     """Record an edge, once, for a sampler that keeps its own. Call it before taking the ends."""
     if not len(run.edges):

@@ -1,9 +1,9 @@
 """`Sampler`, `Sample`, and the built-in methods, with one folder for each family."""
 
 from sampler.samplers.base import Sampler
-from sampler.samplers.guided.scout import Scout
-from sampler.samplers.guided.search_mix import SearchMix
-from sampler.samplers.guided.walk_select import WalkSelect
+from sampler.samplers.guided.represent import Represent, RepresentStar
+from sampler.samplers.guided.scout import Scout, ScoutStar, SearchMix, WalkSelect
+from sampler.samplers.guided.seek import MostMatching, Seek
 from sampler.samplers.random_access.edge import Edge, HybridNodeEdge, InducedEdge, NodeEdge
 from sampler.samplers.random_access.edge_partial import PartiallyInducedEdge
 from sampler.samplers.random_access.node_neighbor import NodeNeighbor
@@ -46,19 +46,24 @@ __all__ = [
     "InducedEdge",
     "JumpWalk",
     "LoopErased",
+    "MostMatching",
     "NodeEdge",
     "NodeNeighbor",
     "NonBacktracking",
     "PageRank",
     "PartiallyInducedEdge",
     "RandomWalk",
+    "Represent",
+    "RepresentStar",
     "RestartWalk",
     "SIDelta",
     "SIStar",
     "Sample",
     "Sampler",
     "Scout",
+    "ScoutStar",
     "SearchMix",
+    "Seek",
     "ShortestPath",
     "Snowball",
     "SpikyBall",

@@ -1,7 +1,7 @@
 """The base of every sampler."""
 
 import inspect
-from collections.abc import Hashable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from typing import Any, ClassVar
 
 from sampler.errors import CapabilityError
@@ -12,9 +12,11 @@ from sampler.sources.meter import UNLIMITED
 from sampler.sources.request import (
     Request,
     as_source,
+    n_available,
+    resolve_ids,
     resolve_limits,
     resolve_size,
-    resolve_start,
+    resolve_starts,
     seed_streams,
 )
 
@@ -48,16 +50,38 @@ class Sampler:
         graph: Any,
         size: int | float | None = 0.05,
         seed: int | None = 0,
-        start: Hashable = None,
+        start: Hashable | list[Hashable] = None,
         *,
+        exclude: Iterable[Hashable] | None = None,
+        given: Iterable[Hashable] | Sample | None = None,
         max_neighbor_queries: int | None = None,
         max_attribute_queries: int | None = None,
         max_queries: int | None = None,
     ) -> Sample:
-        """Draw `size` nodes (a count or a share) from a graph, a networkx graph or a source.
+        """Draw a sample.
 
-        The run stops before a query that would pass a limit. `max_queries` counts all but random
-        draws together. With a limit, `size=None` asks for as many nodes as it pays for.
+        Parameters
+        ----------
+        graph
+            An `AttributedGraph`, a networkx or igraph graph, or a `Source`.
+        size
+            A count (int) or a share (float). With a limit, None asks for all that it pays for.
+        seed
+            The same seed gives the same sample.
+        start
+            The node to begin at, or a list of them. The default is a random node.
+        exclude
+            Ids that may be passed through, but never join the sample.
+        given
+            Ids, or a `Sample`, that you hold already. They count as covered, and are not returned.
+        max_neighbor_queries, max_attribute_queries, max_queries
+            The run stops before a query that would pass a limit. `max_queries` counts lists,
+            profiles and search pages together.
+
+        Returns
+        -------
+        Sample
+            The nodes in order, with their cost. If it is short, `stop_reason` says why.
         """
         source = as_source(graph)
         self.check_params()
@@ -67,11 +91,17 @@ class Sampler:
             max_attribute_queries=max_attribute_queries,
             max_queries=max_queries,
         )
+        exclude, given = (
+            resolve_ids(source, "exclude", exclude),
+            resolve_ids(source, "given", given),
+        )
+        available = n_available(source, exclude + given)
         if size is None and min(limits.values()) < UNLIMITED:
-            size = source.population or UNLIMITED
-        count = resolve_size(size, source.population)
+            size = UNLIMITED if available is None else max(available, 1)
+        count = resolve_size(resolve_size(size, source.population), available)
         start_draw, stream = seed_streams(seed)
-        request = Request(count, stream, resolve_start(source, start, start_draw), **limits)
+        starts = resolve_starts(source, start, start_draw)
+        request = Request(count, stream, starts, **limits, exclude=exclude, given=given)
         return self._draw(source, request)
 
     def get_params(self) -> dict[str, Any]:

@@ -16,6 +16,8 @@ from sampler.sources.request import Request
 
 ASYMMETRIC = "links are not mutual in this source, so visits say nothing about a node's share"
 
+SEVERAL_STARTS = "walks from several chosen starts lean toward those starts"
+
 
 class CompiledSampler(Sampler):
     """A sampler whose method is a kernel."""
@@ -25,6 +27,8 @@ class CompiledSampler(Sampler):
     weights_need_symmetry: ClassVar[bool] = True
     #: Whether the method defines a set of edges, other than the induced one.
     keeps_edges: ClassVar[bool] = False
+    #: Whether the kernel calls `take_seeds`, to go on from all starts and given nodes at once.
+    takes_seeds: ClassVar[bool] = False
 
     def prepare(self, run: Run) -> Launch:
         """The kernel and its further arguments, with any working arrays that it needs."""
@@ -37,15 +41,19 @@ class CompiledSampler(Sampler):
     def _draw(self, source: Source, request: Request) -> Sample:
         with running(self.name):
             folds = "attributes" in self.needs
-            outcome = drive(self.prepare, source, request, self.keeps_edges, folds)
-            known, run = outcome.known, outcome.run
+            outcome = drive(
+                self.prepare, source, request, self.keeps_edges, self.takes_seeds, folds
+            )
+            known, (run, arguments, _, reason) = outcome.known, outcome.legs[-1]
             nodes, cost = known.ids(outcome.drawn), Cost(*map(int, totals(run.graph.meter)[:4]))
-            graph = known.graph_around(nodes)
-            sample = Sample(nodes, cost, outcome.totals, graph, outcome.stop_reason)
+            reason = reason if len(nodes) < request.size else None
+            sample = Sample(nodes, cost, outcome.totals, known.graph_around(nodes), reason)
             if self.keeps_edges:
                 sample = replace(sample, kept_edges=outcome.kept_edges())
             if not self.weighted:
                 return sample
+            if len(outcome.legs) > 1:
+                return replace(sample, weights_withheld=SEVERAL_STARTS)
             if self.weights_need_symmetry and not known.is_symmetric():
                 return replace(sample, weights_withheld=ASYMMETRIC)
-            return replace(sample, weight_parts=self.weigh(run, outcome.arguments, outcome.drawn))
+            return replace(sample, weight_parts=self.weigh(run, arguments, outcome.drawn))

@@ -33,13 +33,13 @@ class Access:
         self.start: Hashable = request.start
         self.schema: Schema = source.schema
         self.rng = np.random.default_rng(request.stream)
-        #: The nodes yielded so far, in order, as the keys of a dict.
-        self.taken: dict[Hashable, None] = {}
+        #: The nodes that the user holds already and those yielded, in order, as a dict's keys.
+        self.taken: dict[Hashable, None] = dict.fromkeys(request.given)
         self._source = source
         self._needs = needs
-        self._replies = Replies(source, request.start)
+        self._replies = Replies(source, request)
         self._pages: dict[tuple[str, Hashable, int], Page] = {}
-        self._shown = {request.start}
+        self._shown = {*request.starts, *request.given}
         self._meter = request.new_meter()
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
@@ -127,21 +127,23 @@ def draw_in_python(
 ) -> Sample:
     access = Access(source, request, needs)
     drawn: dict[Hashable, tuple[int, ...]] = {}
-    reason = None
-    try:
-        for node in _new_nodes(pick, access):
-            access.attributes([node])
-            access.taken[node] = None
-            if not source.is_excluded(node):
-                drawn[node] = totals(access._meter)
-            if len(drawn) == request.size:
-                # A later query may have shown an earlier node to be gone.
-                drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
-                if len(drawn) == request.size:
-                    break
-    except (Stop, SourceExhausted) as stop:
-        reason = str(stop)
-        drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
+    excluded, reason = set(request.exclude), None
+    for leg, access.start in enumerate(request.starts):
+        wanted = len(drawn) + request.open_leg(access._meter, len(drawn), len(request.starts) - leg)
+        try:
+            for node in _new_nodes(pick, access) if len(drawn) < wanted else ():
+                access.attributes([node])
+                access.taken[node] = None
+                if not (node in excluded or source.is_excluded(node)):
+                    drawn[node] = totals(access._meter)
+                if len(drawn) == wanted:
+                    # A later query may have shown an earlier node to be gone.
+                    drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
+                    if len(drawn) == wanted:
+                        break
+        except (Stop, SourceExhausted) as stop:
+            reason = str(stop)
+            drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
     trace = np.array(list(drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
     nodes = list(drawn)
     if isinstance(source, GraphSource):
@@ -149,13 +151,13 @@ def draw_in_python(
     else:
         graph = access._replies.subgraph(nodes)
     cost = Cost(*totals(access._meter)[:4])
-    return Sample(nodes, cost, trace, graph, reason)
+    return Sample(nodes, cost, trace, graph, reason if len(nodes) < request.size else None)
 
 
 def _new_nodes(pick: Callable[[Access], Iterator[Hashable]], access: Access) -> Iterator[Hashable]:
     """Each node once, starting `pick` again whenever it ends or only repeats itself."""
     while True:
-        before, repeats = len(access.taken), 0
+        before, repeats, is_new_start = len(access.taken), 0, access.start not in access.taken
         for node in pick(access):
             access._require_shown([node])
             repeats = repeats + 1 if node in access.taken else 0
@@ -163,6 +165,6 @@ def _new_nodes(pick: Callable[[Access], Iterator[Hashable]], access: Access) -> 
                 yield node
             elif repeats == PATIENCE:
                 break
-        if len(access.taken) == before:
+        if len(access.taken) == before and is_new_start:
             raise Stop("the sampler yielded no new node")
         access._restart()

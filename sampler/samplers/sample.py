@@ -33,12 +33,9 @@ class WeightParts(NamedTuple):
 
     places: np.ndarray  # in `Sample.nodes`
     amounts: np.ndarray
-    #: How many nodes had been drawn when each amount arose; None if only the total holds.
-    drawn_before: np.ndarray | None = None
+    drawn_before: np.ndarray  # how many nodes had been drawn when each amount arose
 
-    def head(self, size: int) -> "WeightParts | None":
-        if self.drawn_before is None:
-            return None
+    def head(self, size: int) -> "WeightParts":
         kept = (self.drawn_before < size) & (self.places < size)
         return WeightParts(self.places[kept], self.amounts[kept], self.drawn_before[kept])
 
@@ -53,7 +50,7 @@ class Sample:
     totals: np.ndarray
     #: A graph that holds the nodes, if there are any. Only their part of it is pickled.
     _graph: AttributedGraph | None
-    #: Why the sample is smaller than was asked, or None.
+    #: Why the sample is smaller than was asked, or why the source cut its exploring off, or None.
     stop_reason: str | None = None
     weight_parts: WeightParts | None = None
     #: Why a sampler that gives weights did not, or None.
@@ -100,17 +97,13 @@ class Sample:
             raise ParameterError(f"head({size!r}): give a whole number of nodes, at least 1.")
         if size > len(self) or (size == len(self) and self.stop_reason is None):
             return self
-        parts, withheld = self.weight_parts, self.weights_withheld
-        if parts and not (parts := parts.head(size)):
-            withheld = f"they hold for the whole sample only; draw again with size={size}"
         return replace(
             self,
             nodes=self.nodes[:size],
             cost=Cost(*self.totals[size - 1, :4].tolist()),
             totals=self.totals[:size],
             stop_reason=None,
-            weight_parts=parts,
-            weights_withheld=withheld,
+            weight_parts=self.weight_parts.head(size) if self.weight_parts else None,
         )
 
     def mask(self, graph: AttributedGraph | None = None) -> np.ndarray:

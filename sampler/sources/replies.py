@@ -8,16 +8,17 @@ from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index, id_key
 from sampler.sources.base import Row, Source
+from sampler.sources.request import Request
 
 
 class Replies:
     """Remembers a source's replies, with neighbor lists made simple and put in id order."""
 
-    def __init__(self, source: Source, start: Hashable = None) -> None:
+    def __init__(self, source: Source, request: Request) -> None:
         self.source = source
         self.lists: dict[Hashable, list[Hashable]] = {}
         self.rows: dict[Hashable, Row] = {}
-        self._start = start
+        self._starts, self._given = request.starts, set(request.given) - set(request.starts)
         self._random_nodes: dict[float, Hashable] = {}
         self._random_edges: dict[float, tuple[Hashable, Hashable] | None] = {}
         self._all_nodes: list[Hashable] | None = None
@@ -28,7 +29,9 @@ class Replies:
                 linked = set(self.source.neighbors(node))
             except KeyError as error:
                 self._refuse_start([node], error)
-                raise
+                if node not in self._given:  # which may have left the graph since
+                    raise
+                linked = set()
             self.lists[node] = sorted(linked - {node}, key=id_key)
         return self.lists[node]
 
@@ -39,7 +42,9 @@ class Replies:
                 reply = self.source.attributes(new) if self.source.schema.columns else {}
             except KeyError as error:
                 self._refuse_start(new, error)
-                raise
+                if self._given.isdisjoint(new):
+                    raise
+                reply = {node: self.attributes([node])[0] for node in new} if new[1:] else {}
             self.rows.update((node, reply.get(node, {})) for node in new)
         return [self.rows[node] for node in nodes]
 
@@ -89,7 +94,7 @@ class Replies:
         return graph
 
     def _refuse_start(self, nodes: Sequence[Hashable], error: KeyError) -> None:
-        if list(nodes) == [self._start] and error.args[:1] == (self._start,):
+        if error.args and error.args[0] in self._starts and error.args[0] in nodes:
             raise ParameterError(
-                f"The source does not know the start node {self._start!r}. Give one of its ids."
+                f"The source does not know the start node {error.args[0]!r}. Give one of its ids."
             ) from error

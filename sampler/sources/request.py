@@ -1,6 +1,6 @@
 """The checked arguments of one call to `Sampler.sample`."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
@@ -11,22 +11,41 @@ from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.converting import is_igraph
+from sampler.graph.ids import as_index, id_key
 from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
-from sampler.sources.meter import UNLIMITED, Meter
+from sampler.sources.meter import UNLIMITED, Meter, lists_bought
 
 
 @dataclass(frozen=True)
 class Request:
     size: int
     stream: int  # the seed of the run's random numbers
-    start: Hashable
+    starts: tuple[Hashable, ...]
     max_neighbor_queries: int
     max_attribute_queries: int
     max_queries: int
+    exclude: tuple[Hashable, ...] = ()
+    given: tuple[Hashable, ...] = ()
+
+    @property
+    def start(self) -> Hashable:
+        return self.starts[0]
 
     def new_meter(self) -> Meter:
         return Meter(self.max_neighbor_queries, self.max_attribute_queries, self.max_queries)
+
+    def open_leg(self, meter: Meter, n_drawn: int, legs_left: int) -> int:
+        """Limit the meter to one start's share of what is left. Returns its share of the nodes."""
+
+        def share(limit: int, used: int) -> int:
+            return used - (used - limit) // legs_left
+
+        lists, rows = lists_bought(meter), meter.attribute_queries
+        meter.max_neighbor_queries = share(self.max_neighbor_queries, lists)
+        meter.max_attribute_queries = share(self.max_attribute_queries, rows)
+        meter.max_queries = share(self.max_queries, lists + rows)
+        return share(self.size, n_drawn) - n_drawn
 
 
 def as_source(graph: Any) -> Source:
@@ -87,16 +106,52 @@ def seed_streams(seed: int | None) -> tuple[float, int]:
     return ((start_bits >> 12) + 0.5) * 2.0**-52, stream
 
 
-def resolve_start(source: Source, start: Hashable, draw: float) -> Hashable:
+def resolve_starts(source: Source, start: Any, draw: float) -> tuple[Hashable, ...]:
+    """A tuple is one id, as in networkx. A list, set or array is several."""
     if start is None:
         if "random_node" not in source.capabilities:
             raise CapabilityError("This source cannot pick a random node. Give start=<a node id>.")
-        return source.random_node(draw)
-    if not isinstance(start, Hashable):
-        raise ParameterError(f"start={start!r}: give one node id.")
+        return (source.random_node(draw),)
+    starts = (start,) if isinstance(start, Hashable) else _as_ids("start", start)
+    if not starts:
+        raise ParameterError("start is empty. Give a node id or a list of them, or leave it out.")
     if isinstance(source, GraphSource):
         try:
-            source.row_of(start)
+            for node in starts:
+                source.row_of(node)
         except ParameterError as error:
             raise ParameterError(f"Unknown start node. {error}") from None
-    return start
+    return starts
+
+
+def resolve_ids(source: Source, name: str, ids: Any) -> tuple[Hashable, ...]:
+    """The ids of `exclude` or `given`, without those that have left a graph in memory."""
+    nodes = () if ids is None else _as_ids(name, getattr(ids, "nodes", ids))
+    if not nodes or not isinstance(source, GraphSource):
+        return nodes
+    known = source.graph.ids
+    present = known.get_indexer(as_index(nodes)) >= 0
+    if not present.any():
+        raise ParameterError(
+            f"No id in {name} is in the graph. It has ids such as {nodes[0]!r}, and the graph "
+            f"has ids such as {known[:1].tolist()[0]!r}. Give them in the graph's form."
+        )
+    return tuple(node for node, is_present in zip(nodes, present, strict=True) if is_present)
+
+
+def n_available(source: Source, barred: Iterable[Hashable]) -> int | None:
+    """How many nodes a sample can hold, as far as is known."""
+    if not isinstance(source, GraphSource) or source.population is None:
+        return source.population
+    return source.population - sum(not source.is_excluded(node) for node in set(barred))
+
+
+def _as_ids(name: str, ids: Any) -> tuple[Hashable, ...]:
+    listed = ids.tolist() if hasattr(ids, "tolist") else ids
+    if isinstance(listed, Iterable) and not isinstance(listed, str | bytes):
+        listed = sorted(listed, key=id_key) if isinstance(listed, set | frozenset) else list(listed)
+        if all(isinstance(node, Hashable) and not isinstance(node, bool) for node in listed):
+            return tuple(dict.fromkeys(listed))
+    raise ParameterError(
+        f"{name} must be a list of node ids, such as ['a', 'b']. For a mask, give graph.ids[mask]."
+    )

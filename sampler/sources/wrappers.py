@@ -180,8 +180,12 @@ class CachedSource(Source):
         """The source answers within this block. Raises if the cache is another source's."""
 
     @abstractmethod
-    def begin_run(self, start: Hashable, replies: float) -> Hashable:
-        """Forget the last run, and give the id of `start`. Pause after this many new replies."""
+    def node_id(self, written: Hashable) -> Hashable:
+        """An id as the source spells it. Raises `ParameterError` for what is no id."""
+
+    @abstractmethod
+    def begin_run(self, starts: list[Hashable], replies: float) -> list[Hashable]:
+        """Forget the last run, and give the starts' ids. Pause after this many new replies."""
 
     @property
     @abstractmethod

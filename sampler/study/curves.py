@@ -27,6 +27,7 @@ CEILING: Look = {"color": "#444444", "ls": (0, (1, 1.5)), "lw": 1.1}
 # From the colorblind-safe palettes of Okabe and Ito, and of Paul Tol. Markers differ as well.
 _STYLES = {
     "scout": ("#882255", "h"),
+    "represent": ("#117733", "d"),
     "si": ("#D55E00", "o"),
     "bal": ("#E69F00", "s"),
     "si_star": ("#AA4499", "*"),
@@ -39,7 +40,7 @@ _STYLES = {
     "edge": ("#999999", "<"),
     "uniform": ("#000000", ">"),
 }
-_SPARE_COLORS = ("#117733", "#44AA99", "#CC6677", "#DDCC77", "#6699CC", "#663333", "#555555")
+_SPARE_COLORS = ("#44AA99", "#CC6677", "#DDCC77", "#6699CC", "#663333", "#555555")
 _SPARE_STYLES = list(product(_SPARE_COLORS, "osD^v<>PXp*d"))
 # Cycles of 4, 5 and 3, so that 60 variants of a method differ.
 _DASHES = ("--", ":", "-.", (0, (5, 1, 1, 1, 1, 1)))

@@ -5,6 +5,8 @@ from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task, hold_out
 from sampler.tasks.classification import Classification
 from sampler.tasks.cluster_coverage import ClusterCoverage
 from sampler.tasks.distribution import Distribution
+from sampler.tasks.node_classification import NodeClassification
+from sampler.tasks.recall import Recall
 from sampler.tasks.regression import Regression
 from sampler.tasks.structure import Structure
 
@@ -14,7 +16,9 @@ __all__ = [
     "ClusterCoverage",
     "Distribution",
     "Draw",
+    "NodeClassification",
     "Protocol",
+    "Recall",
     "Regression",
     "Scorer",
     "Scores",

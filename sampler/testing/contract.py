@@ -3,6 +3,7 @@
 import copy
 import pickle
 import random
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,7 @@ def check_sampler(sampler: Sampler) -> None:
         _is_nested,
         _keeps_to_the_interface,
         _respects_hold_out,
+        _extends_a_sample,
         _keeps_to_budgets,
     ):
         check(sampler, graph)
@@ -98,12 +100,30 @@ def _respects_hold_out(sampler: Sampler, graph: AttributedGraph) -> None:
     )
 
 
+def _extends_a_sample(sampler: Sampler, graph: AttributedGraph) -> None:
+    starts, given, exclude = [START, "n60", "n119"], graph.ids[1:9], graph.ids[9:20]
+    options: dict[str, Any] = {"start": starts, "given": given, "exclude": exclude}
+    sample = sampler.sample(graph, SIZE, seed=8, **options)
+    _require(
+        len(sample) == len(set(sample.nodes) - {*given, *exclude}) == SIZE,
+        "given and excluded nodes are neither sampled nor counted",
+    )
+    strict = StrictSource(GraphSource(graph), START, GraphSource.capabilities)
+    strict.shown.update(starts, given)
+    _require(
+        _same(sample, sampler.sample(strict, SIZE, seed=8, **options))
+        and len(strict.asked_neighbors) == sample.cost.neighbor_queries,
+        "several starts give the same sample and cost over a remote source",
+    )
+
+
 def _keeps_to_budgets(sampler: Sampler, graph: AttributedGraph) -> None:
     source = GraphSource(graph)
     for limit in (0, 1, SIZE):
         for name in ("max_neighbor_queries", "max_attribute_queries", "max_queries"):
             strict = StrictSource(source, START, source.capabilities)
-            sample = sampler.sample(strict, 2 * SIZE, seed=6, start=START, **{name: limit})
+            limits: dict[str, Any] = {name: limit}
+            sample = sampler.sample(strict, 2 * SIZE, seed=6, start=START, **limits)
             asked = (len(strict.asked_neighbors) + strict.pages) * ("attribute" not in name)
             asked += len(strict.asked_attributes) * ("neighbor" not in name)
             _require(asked <= limit, f"no more is asked than {name} allows")

@@ -24,7 +24,7 @@ def test_crawl_cut_short_then_continued(service, tmp_path, capsys):
         command += ["--size", "30", "--rate", "10000", "--max-neighbors", "20"]
         assert main([*command, "--max-requests", "8"]) == 0
         printed = capsys.readouterr()
-        assert "short: the 8 requests" in printed.out and "1 request used" in printed.err
+        assert "unfinished: the 8 requests" in printed.out and "1 request used" in printed.err
         assert main(["inspect", out, "--json"]) == 0
         kinds = {
             each["name"]: each["kind"] for each in json.loads(capsys.readouterr().out)["columns"]

@@ -33,8 +33,36 @@ def sample(options="", files="edges.csv --nodes nodes.csv"):
         return refusal.code
 
 
-def test_the_default_is_the_sample_of_the_library():
-    assert sample("--size 25% --seed 3 --param refresh=1 --param aggregate=max") == 0
+def sampled(path="s.csv"):
+    return pd.read_csv(path)["id"].tolist()
+
+
+def test_the_default_uses_the_whole_file_unless_asked_to_crawl():
+    graph = sampler.read_graph("edges.csv", nodes="nodes.csv")
+    assert sample("--size 5") == 0
+    assert sampled() == sampler.make_sampler("scout_star").sample(graph, 5).nodes
+    assert sample("--size 5 --start 1 --start 40") == 0
+    assert sampled() == sampler.Scout().sample(graph, 5, start=[1, 40]).nodes
+
+
+def test_a_sample_is_extended_from_its_file():
+    assert sample("--size 20") == 0
+    first = sampled()
+    assert sample("--size 5 --given s.csv") != 0  # it would replace its own input
+    Path("s.csv").rename("first.csv")
+    rest = sorted(set(range(1, 41)) - set(first))
+    Path("test.txt").write_text("\ufeff" + "\r\n".join(map(str, rest[:10])), "utf-8")
+    assert sample(f"--size 9 --given first.csv --exclude test.txt --exclude {rest[10]}") == 0
+    assert sorted(sampled()) == rest[11:]
+
+
+def test_where_seeks_a_group():
+    assert sample("--size 40 --where color=red --where age=4.5 --where age=9") == 0
+    assert sorted(sampled()) == [3, 6]
+
+
+def test_a_method_gives_the_sample_of_the_library():
+    assert sample("--method si --size 25% --seed 3 --param refresh=1 --param aggregate=max") == 0
     graph = sampler.read_graph("edges.csv", nodes="nodes.csv")
     expected = sampler.SI(refresh=1, aggregate="max").sample(graph, size=10, seed=3)
     table = pd.read_csv("s.csv")
@@ -87,8 +115,8 @@ def test_a_graph_file_and_a_figure_beside_it():
         ("--out s.xlsx", ".parquet"),
         ("--plot s.csv", ".png"),
         ("--method sii", "Did you mean 'si'"),
-        ("--param refrsh=1", "Did you mean 'refresh'"),
-        ("--param refresh=0", "at least 1"),
+        ("--method si --param refrsh=1", "Did you mean 'refresh'"),
+        ("--method si --param refresh=0", "at least 1"),
         ("--param refresh", "KEY=VALUE"),
         ("--param name=bal", "--method"),
         ("--seed -1", "not a seed"),

@@ -34,7 +34,7 @@ ORDER = [IDS[2], IDS[0], IDS[1], IDS[3]]
 
 
 def drawn(graph, order, weights=None):
-    parts = weights and WeightParts(np.arange(len(order)), np.array(weights))
+    parts = weights and WeightParts(np.arange(len(order)), np.array(weights), np.arange(len(order)))
     sample = sampler.make_sampler("uniform").sample(graph, size=len(order))
     return replace(sample, nodes=order, weight_parts=parts)
 

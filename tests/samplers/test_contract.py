@@ -115,7 +115,11 @@ def test_a_sampler_that_only_repeats_itself_ends():
         ({"size": "5"}, "count such as"),
         ({"size": True}, "count such as"),
         ({"start": "nobody"}, "Unknown start node.*'nobody'"),
-        ({"start": [1]}, "one node id"),
+        ({"start": [[1]]}, "list of node ids"),
+        ({"start": []}, "start is empty"),
+        ({"exclude": "ab"}, "list of node ids"),
+        ({"exclude": [True, False]}, "For a mask"),
+        ({"given": ["nobody"]}, "No id in given"),
         ({"seed": -1}, "seed"),
     ],
 )

@@ -57,12 +57,6 @@ def test_a_walk_that_outgrows_its_log_keeps_every_visit(monkeypatch):
     assert np.array_equal(method.sample(graph, 400, start=0).weights, roomy.weights)
 
 
-def test_weights_that_rest_on_the_whole_run_are_withheld_from_its_head():
-    head = make_sampler("walk_select").sample(with_content(nx.cycle_graph(50)), 20).head(5)
-    assert head.weights is None
-    assert "size=5" in head.weights_withheld
-
-
 @pytest.mark.parametrize("walkers", [10, 100])
 def test_frontier_sampling_estimates_the_mean_degree(walkers):
     graph = AttributedGraph.from_networkx(nx.barabasi_albert_graph(4000, 3, seed=0))

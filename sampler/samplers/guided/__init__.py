@@ -1,1 +1,1 @@
-"""This project's samplers, which are guided by content."""
+"""Our own samplers. Each pairs an explorer, which spends queries, with a chooser of nodes."""

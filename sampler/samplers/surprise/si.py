@@ -10,7 +10,7 @@ from sampler.errors import unknown_name
 from sampler.kernels.compilation import Table, inlined, kernel
 from sampler.kernels.driver import Launch, node_array
 from sampler.kernels.primitives import below, prefetch, uniform
-from sampler.kernels.run import Run, n_taken, restart, start_node, take
+from sampler.kernels.run import Run, n_taken, restart, start_node, take, take_seeds
 from sampler.kernels.view import FRONTIER, TAKEN, View, link, neighbors, node_at, read, receive
 from sampler.samplers.compiled import CompiledSampler
 from sampler.samplers.surprise.candidates import (
@@ -57,6 +57,7 @@ class SI(CompiledSampler):
 
     name = "si"
     needs = frozenset({"attributes"})
+    takes_seeds = True
     _look_ahead: ClassVar[bool] = True
     _wanted_neighbors: ClassVar[int | None] = None
 
@@ -188,6 +189,7 @@ def search(
     wanted_neighbors: int | None,
 ) -> None:
     view, rows, tally = run.graph, candidates.rows, candidates.tally
+    take_seeds(run)
     node = start_node(run)
     issued = settled = rescaled_at = listed = 0
     while True:

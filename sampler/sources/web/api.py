@@ -61,13 +61,18 @@ class ApiSource(WebSource):
         # None equals the absent key of a stored crawl that names no vectors.
         return super().identity() | described | {"vectors": self.api.vectors or None}
 
-    def begin_run(self, start: Hashable, replies: float) -> Hashable:
+    def begin_run(self, starts: list[Hashable], replies: float) -> list[Hashable]:
         self._searches: dict[str, Listing] = {}
+        return super().begin_run(starts, replies)
+
+    def node_id(self, written: Hashable) -> Hashable:
         try:
-            node = self._as_id(start)
+            return self._as_id(written)
         except FetchError:
-            raise ParameterError(f"The start {start} is not a whole number, as ids are.") from None
-        return super().begin_run(node, replies)
+            raise ParameterError(f"The node {written} is not a whole number, as ids are.") from None
+
+    def _start_id(self, start: Hashable) -> Hashable:
+        return super()._start_id(self.node_id(start))
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
         if self.api.opt_out or self.api.hidden:

@@ -1,6 +1,7 @@
 """What all web sources share. All that a run knows comes from replies that it asked for."""
 
 import json
+import re
 from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
@@ -43,6 +44,7 @@ class WebSource(CachedSource):
     token_form = ("Authorization", "Bearer ")
     #: What to add to an error about a start that was not found.
     start_advice = ""
+    id_pattern = ".+"
 
     def __init__(
         self, server: str, offered: Mapping[str, Attribute], attributes: Names, **options: Any
@@ -109,10 +111,21 @@ class WebSource(CachedSource):
                 finally:
                     self._open = None
 
-    def begin_run(self, start: Hashable, replies: float) -> Hashable:
+    def node_id(self, written: Hashable) -> Hashable:
+        if not re.fullmatch(self.id_pattern, str(written)):
+            raise ParameterError(
+                f"{written!r} is not an account's id. For exclude and given, use ids as a crawl's "
+                "sample.csv has them, not handles."
+            )
+        return str(written)
+
+    def begin_run(self, starts: list[Hashable], replies: float) -> list[Hashable]:
         client = self._connection.client
         client.until_pause, client.paused = replies, False
         self._forget_run()
+        return [self._start_id(start) for start in starts]
+
+    def _start_id(self, start: Hashable) -> Hashable:
         found = self._find_start(start)
         if found.get("state") == OPTED_OUT or self.has_opted_out(found["id"]):
             raise ParameterError(f"The start {start} has opted out. Start from another account.")

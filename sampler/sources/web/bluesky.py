@@ -47,6 +47,7 @@ class BlueskySource(WebSource):
 
     service = "bluesky"
     batch = 25
+    id_pattern = "did:.+"
 
     def __init__(
         self, server: str = PUBLIC_SERVER, attributes: Names = DEFAULT_ATTRIBUTES, **options: Any

@@ -61,6 +61,7 @@ class MastodonSource(WebSource):
         " If the account's web pages are on another domain than its handle, give that domain "
         "with --server."
     )
+    id_pattern = "[^@/]+"
 
     def __init__(self, server: str, attributes: Names = DEFAULT_ATTRIBUTES, **options: Any) -> None:
         super().__init__(server, ATTRIBUTES, attributes, **{"rate": 1, **options})

@@ -60,13 +60,6 @@ def variants(rows: pd.DataFrame, results: Results) -> pd.DataFrame:
     return table.rename(index=readable, level="metric").rename_axis(columns=None)
 
 
-def weights(rows: pd.DataFrame, results: Results) -> pd.DataFrame:
-    """A column for each sampler, and a row for each way to fit the model and each graph."""
-    cells = _marked_means(select(rows, PREDICTION, results.samplers), SCOUT)
-    table = cells.pivot_table("cell", ["task", "dataset"], "sampler", "first", sort=False)
-    return table.sort_index(level="task", sort_remaining=False).rename_axis(columns=None)
-
-
 def _costs(rows: pd.DataFrame) -> pd.DataFrame:
     """The cost of each crawl of the whole graph, as further metrics."""
     crawls = rows[rows["metric"] == CLUSTERS]
@@ -132,7 +125,6 @@ EXHIBITS: dict[str, tuple[Callable[[pd.DataFrame, Results], Figure | pd.DataFram
     "scout_tuned": (against_rivals, "The graphs on which the defaults were chosen", PAIRED),
     "scout_apart": (against_rivals, "The other graphs", PAIRED),
     "scout_ablation": (variants, "Ablation", MARKED),
-    "scout_weights": (weights, "Weighted F1 and R², by how the model is fitted", MARKED),
     "scout_free": (
         partial(against_condition, "budget.neighbor_queries", "Neighbor budget / nodes"),
         "Equal cost, with attributes free",

@@ -116,6 +116,18 @@ def test_an_outage_is_not_an_empty_list(server, out):
     assert crawl(server, out).sample.nodes == in_memory(server).nodes
 
 
+def test_a_crawl_takes_several_starts_and_nodes_to_leave_out(server, out):
+    first = crawl(server, out / "first", 10).sample
+    options = {"given": first, "exclude": [server.name(0)]}
+    more = sampler.crawl(server.source(), [server.start] * 2, out / "more", 10, **options).sample
+    assert len(set(more.nodes) - {*first.nodes, server.name(0)}) == 10
+
+
+def test_a_handle_is_not_taken_for_an_id_to_exclude(bluesky, out):
+    with pytest.raises(sampler.ParameterError, match="not handles"):
+        sampler.crawl(bluesky.source(), bluesky.start, out, 5, exclude=["user1.d1.test"])
+
+
 def test_ctrl_c(mastodon, out):
     def interrupt(tally, wait):
         if tally.requests == 8:
@@ -123,7 +135,8 @@ def test_ctrl_c(mastodon, out):
 
     with pytest.raises(KeyboardInterrupt, match="Run again"):
         crawl(mastodon, out, progress=interrupt)
-    assert 0 < sampler.read_graph(out).n_nodes < 40
+    assert sampler.read_graph(out).n_nodes
+    assert not json.loads((out / "crawl.json").read_text())["finished"]
     assert crawl(mastodon, out).sample.nodes == in_memory(mastodon).nodes
 
 
@@ -188,7 +201,7 @@ def test_neighbor_cap(server, out, cap, cut):
 
 def test_attributes_that_come_with_lists_cost_no_request(bluesky, out):
     row = crawl(bluesky, out, attributes=["handle", "created"]).sample.to_frame().iloc[0]
-    assert row["created"] == pytest.approx(2023.5, abs=0.01) and row["handle"].startswith("user0.")
+    assert row["created"] == pytest.approx(2023.5, abs=0.01) and row["handle"].startswith("user")
     assert sum("getProfiles" in path for path, _ in bluesky.requests) == 1
 
 

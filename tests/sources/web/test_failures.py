@@ -103,7 +103,7 @@ def test_one_profile_does_not_take_its_batch_along(api, out):
     api.intercept = lambda path: (400, {}, {}) if nodes[6] in unquote(path) else None
     out.mkdir()
     with source.opened(out / "cache.sqlite"):
-        source.begin_run(api.start, 100)
+        source.begin_run([api.start], 100)
         assert list(source.attributes(nodes)) == nodes[:6] + nodes[7:]
 
 

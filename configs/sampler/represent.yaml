@@ -1,0 +1,2 @@
+_target_: sampler.samplers.Represent
+queries_per_node: 10.0

@@ -1,0 +1,2 @@
+_target_: sampler.samplers.Seek
+where: null

@@ -1,0 +1,3 @@
+_target_: sampler.tasks.NodeClassification
+target: null
+hops: 2

@@ -1,0 +1,71 @@
+"""CPU time and memory of the explorers and choosers.
+
+python experiments/benchmark/choosing.py scout|million|pages [DATA_DIR]
+"""
+
+import resource
+import sys
+import time
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+import sampler
+
+
+def seconds(work):
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
+def random_edges(n_nodes, rng):
+    """Ten links a node, whose far ends lean to a few hubs."""
+    tails = (n_nodes * rng.random(10 * n_nodes) ** 2).astype(np.int32)
+    return np.column_stack([np.arange(10 * n_nodes, dtype=np.int32) // 10, tails])
+
+
+def scout():
+    rng = np.random.default_rng(0)
+    for n_nodes in (1000, 100_000, 1_000_000):  # the first only loads SI's kernel
+        columns = {name: rng.zipf(2, n_nodes).clip(max=50) for name in "abc"}
+        columns |= {name: rng.lognormal(size=n_nodes) for name in "xy"}
+        graph = sampler.AttributedGraph.from_frames(
+            pd.DataFrame(random_edges(n_nodes, rng)),
+            pd.DataFrame(columns),
+            categorical=list("abc"),
+            numeric=list("xy"),
+        )
+        for name in ("scout", "si"):
+            taken = seconds(lambda: sampler.make_sampler(name).sample(graph, 0.05))  # noqa: B023
+            print(f"{name}, 5% of {n_nodes:,} nodes: {taken:.2f} s", flush=True)
+
+
+def million():
+    rng = np.random.default_rng(0)
+    points = rng.standard_normal((1_000_000, 64), np.float32)
+    graph = sampler.AttributedGraph.from_arrays(random_edges(len(points), rng), points)
+    taken = seconds(lambda: sampler.make_sampler("represent_star").sample(graph, 400))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    print(f"represent_star, 400 of a million by 64: {taken:.1f} s, {peak:.2f} GB with the graph")
+
+
+def pages(data_dir=None):
+    from sklearn.cluster import KMeans
+    from sklearn.decomposition import TruncatedSVD
+
+    graph = sampler.load_dataset("facebook_pages", data_dir)
+
+    def by_hand():
+        looped = graph.adjacency().astype(np.float32) + sparse.eye_array(graph.n_nodes)
+        step = sparse.diags_array(1 / looped.sum(axis=1)) @ looped
+        points = step @ (step @ TruncatedSVD(64).fit_transform(graph.features.vectors[0]))
+        KMeans(400, n_init=1).fit_transform(points).argmin(axis=0)
+
+    ours = seconds(lambda: sampler.make_sampler("represent_star").sample(graph, 400))
+    print(f"400 of facebook_pages: represent_star {ours:.2f} s, by hand {seconds(by_hand):.2f} s")
+
+
+if __name__ == "__main__":
+    {"scout": scout, "million": million, "pages": pages}[sys.argv[1]](*sys.argv[2:])

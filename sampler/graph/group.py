@@ -1,0 +1,35 @@
+"""A group of nodes, named by a condition on their attributes."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+from sampler.errors import ParameterError
+from sampler.graph.features import COLLECTIONS, as_tags
+from sampler.graph.schema import Schema
+
+Test = Callable[[Mapping[str, Any]], bool]
+Where = Mapping[str, Any] | Test | None
+
+
+def check_where(where: Where, schema: Schema) -> None:
+    if isinstance(where, Mapping):
+        Schema(list(where)).require(schema.columns)
+    elif where is not None and not callable(where):
+        raise ParameterError(
+            f"where={where!r}: give a dict of columns and values, such as {{'dorm': 12}}, or a "
+            "function of a node's attributes."
+        )
+
+
+def as_test(where: Where) -> Test:
+    """Whether a row is in the group. A cell of tags needs just one of the values named."""
+    if callable(where):
+        return lambda row: bool(where(row))
+    wanted = {name: set(as_tags(values)) for name, values in (where or {}).items()}
+    return lambda row: all(_holds(row[name], values) for name, values in wanted.items())
+
+
+def _holds(cell: Any, values: set[Hashable]) -> bool:
+    """No values at all ask for a missing cell."""
+    held = cell if isinstance(cell, COLLECTIONS) else () if cell is None else (cell,)
+    return not values.isdisjoint(held) if values else not len(held)

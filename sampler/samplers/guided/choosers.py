@@ -1,0 +1,164 @@
+"""Choosers: which of the nodes seen to keep. Each returns them in order, best first."""
+
+import heapq
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+
+from sampler.samplers.guided.content import (
+    as_points,
+    clusters,
+    held_values,
+    one_hot,
+    ranks_within,
+    unit_rows,
+)
+from sampler.samplers.guided.explorers import smallest
+from sampler.samplers.guided.survey import Survey
+
+#: How many clusters a covering sample is asked to reach.
+CLUSTERS_PER_NODE, MAX_CLUSTERS = 0.6, 96
+UNASKED_PER_LIST = 2
+
+
+class Coverage:
+    """What each node would add to a sample: its combination, its values and its cluster.
+
+    Each of the three is worth 1 when covered as far as the sample's size allows.
+    """
+
+    def __init__(self, survey: Survey, nodes: np.ndarray, bonus: float, structure: float) -> None:
+        features, rows = survey.features(nodes)
+        is_given = survey.nodes["is_given"][nodes]
+        size = min(survey.size + int(is_given.sum()), len(nodes))
+        points = as_points(features, rows, survey.rng)
+        if structure:
+            degrees = np.log1p(np.diff(survey.adjacency(nodes).indptr), dtype=np.float32)
+            points = np.column_stack([points, degrees * structure**0.5 / (degrees.std() or 1)])
+        n_clusters = min(max(int(size * CLUSTERS_PER_NODE), 1), MAX_CLUSTERS)
+        cluster, gaps = clusters(points, n_clusters, survey.rng)
+        tuples = survey.tuples(nodes)
+        values, columns = held_values(features, rows)
+        widths = np.bincount(columns)
+        self.holds = sparse.hstack([one_hot(tuples), one_hot(cluster), values], format="csr")
+        self.worth = np.r_[
+            np.full(tuples.max() + 1, bonus / min(tuples.max() + 1, size)),
+            np.full(cluster.max() + 1, 1 / n_clusters),
+            1 / (widths[columns] * np.count_nonzero(widths)),
+        ]
+        self.worth[self.holds[np.flatnonzero(is_given)].indices] = 0
+        # Among equals, take turns over the groups, and begin with the most typical of each.
+        luck = survey.rng.random(len(nodes))
+        groups = tuples * (cluster.max() + 1) + cluster
+        is_central = ranks_within(groups, gaps + 1e-6 * luck) == 0
+        turns = ranks_within(groups, luck - is_central - 2 * is_given)
+        self.queue_place = turns + survey.rng.random(len(nodes))
+
+    def gain(self, node: int) -> float:
+        return float(self.worth[self._items(node)].sum())
+
+    def add(self, node: int) -> None:
+        self.worth[self._items(node)] = 0
+
+    def _items(self, node: int) -> np.ndarray:
+        return self.holds.indices[self.holds.indptr[node] : self.holds.indptr[node + 1]]
+
+
+def most_novel(survey: Survey, bonus: float = 1.0, structure: float = 0.0) -> np.ndarray:
+    """Again and again, the node that adds the most to the coverage."""
+    nodes = survey.candidates()
+    coverage = Coverage(survey, nodes, bonus, structure)
+    queue = np.flatnonzero(~survey.nodes["is_barred"][nodes])
+    queue = queue[np.argsort(coverage.queue_place[queue])]
+    fingerprints = coverage.holds @ survey.rng.random(len(coverage.worth))
+    unlike = queue[~pd.Series(fingerprints[queue]).duplicated()]
+    holds = coverage.holds[unlike]
+    chosen: list[int] = []
+    while (lacking := survey.size - len(chosen)) and (gains := holds @ coverage.worth).any():
+        # Gains only fall, so a node whose gain still stands is the best. Once many have fallen,
+        # it is quicker to work them all out again than one at a time.
+        patience = 64 + len(unlike) // 20
+        places = np.argsort(-gains, kind="stable")[: lacking + patience]
+        heap = list(zip((-gains[places]).tolist(), places.tolist(), strict=True))
+        while heap and heap[0][0] and lacking and patience:
+            stale, place = heapq.heappop(heap)
+            if (gain := coverage.gain(unlike[place])) >= -stale * (1 - 1e-9):
+                coverage.add(unlike[place])
+                chosen.append(unlike[place])
+                lacking -= 1
+            else:
+                heapq.heappush(heap, (-gain, place))
+                patience -= 1
+    rest = queue[~np.isin(queue, chosen)]
+    return nodes[np.r_[chosen, rest[:lacking]].astype(int)]
+
+
+def most_novel_connected(
+    survey: Survey, bonus: float, structure: float
+) -> tuple[np.ndarray, list[int]]:
+    """The same among the sample's neighbors, and the places at which a new piece had to begin."""
+    nodes = survey.candidates()
+    coverage, links = Coverage(survey, nodes, bonus, structure), survey.adjacency(nodes)
+    is_closed = survey.nodes["is_barred"][nodes]
+    # A dull node is worth part of the best that lies behind it.
+    scarcity = coverage.holds @ (coverage.worth / np.maximum(coverage.holds.sum(axis=0), 1))
+    behind = (links * (scarcity * ~is_closed)).tocsr().argmax(axis=1)
+    heap: list[tuple[float, float, int]] = []
+
+    def entry(node: int) -> tuple[float, float, int]:
+        worth = coverage.gain(node) + 0.5 * coverage.gain(behind[node])
+        return -worth, coverage.queue_place[node], node
+
+    def offer(others: np.ndarray) -> None:
+        for other in others[~is_closed[others]].tolist():
+            is_closed[other] = True
+            heapq.heappush(heap, entry(other))
+
+    offer(links[np.flatnonzero(survey.nodes["is_given"][nodes])].sum(axis=0).nonzero()[0])
+    chosen: list[int] = []
+    pieces: list[int] = []
+    while len(chosen) < survey.size and (heap or not is_closed.all()):
+        if not heap:
+            pieces += [len(chosen)] * bool(chosen)
+            offer(np.argmin(is_closed, keepdims=True))
+        node = (stale := heapq.heappop(heap))[-1]
+        if entry(node) > stale:
+            heapq.heappush(heap, entry(node))
+            continue
+        coverage.add(node)
+        chosen.append(node)
+        offer(links.indices[links.indptr[node] : links.indptr[node + 1]])
+    return nodes[chosen], pieces
+
+
+def most_typical(survey: Survey) -> np.ndarray:
+    """The node at the heart of each cluster of content, once it is averaged over two hops."""
+    nodes, rng = survey.candidates(), survey.rng
+    points, links = as_points(*survey.features(nodes), rng), survey.adjacency(nodes)
+    degrees = np.diff(links.indptr)
+    for _ in range(2):
+        points = (links @ points + points) / (degrees[:, None] + 1).astype(np.float32)
+    is_given, is_barred = survey.nodes["is_given"][nodes], survey.nodes["is_barred"][nodes]
+    # Of the nodes never asked about, a few for each list, or one long list would outvote the rest.
+    is_known = survey.nodes["is_queried"][nodes] | is_given
+    lists = np.where(is_known, -1, survey.nodes["shown_by"][nodes])
+    is_known |= ranks_within(lists, rng.random(len(nodes))) < UNASKED_PER_LIST
+    if np.count_nonzero(is_known & ~is_barred) >= survey.size:
+        nodes, points, degrees, is_given, is_barred = (
+            column[is_known] for column in (nodes, points, degrees, is_given, is_barred)
+        )
+    points = unit_rows(points - points.mean(axis=0))
+    cluster, gaps = clusters(points, survey.size + int(is_given.sum()), rng)
+    sizes = np.bincount(cluster)
+    centrality = ranks_within(cluster, gaps + 1e-6 * rng.random(len(nodes))) / sizes[cluster]
+    # A hub's average blurs several kinds of node, and so it teaches a model little.
+    degree_rank = np.searchsorted(np.sort(degrees), degrees) / len(degrees)
+    keys = centrality + np.maximum(degree_rank - 0.5, 0)
+    kept = np.flatnonzero(is_given | ~is_barred)
+    turns = ranks_within(cluster[kept], np.where(is_given, -1, keys)[kept])
+    # Every cluster gets one node, the largest first. Further nodes go by the clusters' sizes.
+    mass = sizes[cluster[kept]] + 1e-6 * rng.random(len(kept))
+    places = np.where(turns, (turns + 1) / mass, -mass)
+    is_open = ~is_barred[kept]
+    return nodes[kept[is_open][smallest(places[is_open], survey.size)]]

@@ -1,0 +1,188 @@
+"""Explorers that look for the members of a group."""
+
+import numpy as np
+from scipy import sparse
+
+from sampler.graph.group import Where, as_test
+from sampler.samplers.guided.content import held_values
+from sampler.samplers.guided.explorers import PROFILES_PER_LIST, restart
+from sampler.samplers.guided.survey import Survey
+from sampler.sources.meter import UNLIMITED, lists_bought
+
+#: A round buys this share of what was bought so far, before the evidence is weighed again.
+ROUND_SHARE = 0.04
+#: Above this chance of a match, a profile needs no more votes. Below the next, the trail is lost.
+SURE, LOST = 0.5, 0.005
+
+
+class Hunt:
+    """Buys lists and profiles until enough matches are read, by the votes of matching neighbors."""
+
+    def __init__(self, survey: Survey, where: Where) -> None:
+        self.survey, self.test = survey, as_test(where)
+        self.matches: list[int] = []
+        self.tested = np.zeros(0, bool)
+        meter = survey.meter
+        limit_on_profiles = min(meter.max_attribute_queries, meter.max_queries)
+        #: Only a budget of lists alone makes profiles free.
+        self.reads_all = limit_on_profiles == UNLIMITED > meter.max_neighbor_queries
+
+    def run(self) -> None:
+        survey = self.survey
+        while len(self.found()) < survey.size:
+            unread, unqueried = survey.unread(), survey.unqueried()
+            if not survey.profiles_left():
+                survey.read(np.zeros(1, int))  # raises, naming the budget
+            if len(unread) and self.reads_all:
+                survey.read(unread)
+            elif len(unread) or len(unqueried):
+                spent = lists_bought(survey.meter)
+                spent += 0 if self.reads_all else survey.meter.attribute_queries
+                self.members = survey.members()
+                if len(unread) and not survey.lists_left():
+                    unqueried = unqueried[:0]
+                self.buy(unread, unqueried, max(int(ROUND_SHARE * spent), 1))
+            else:
+                restart(survey, is_needed=True)
+
+    def found(self) -> np.ndarray:
+        """The matches that may be returned, in the order found."""
+        nodes = self.survey.nodes
+        tested = np.pad(self.tested, (0, nodes.length - len(self.tested)))
+        new = np.flatnonzero(nodes["is_read"] & ~tested)
+        self.matches += new[[self.test(row) for row in self.survey.rows(new)]].tolist()
+        self.tested = nodes["is_read"].copy()
+        self.is_match = np.zeros(nodes.length, bool)
+        self.is_match[self.matches] = True
+        matches = np.array(self.matches, int)
+        return matches[~nodes["is_barred"][matches]]
+
+    def of_owners(self, per_node: np.ndarray) -> np.ndarray:
+        return np.r_[0, per_node[self.survey.lists["owner"][1:]]]
+
+    def best(self, nodes: np.ndarray, scores: np.ndarray, count: int) -> np.ndarray:
+        order = self.survey.rng.permutation(len(nodes))
+        return nodes[order[np.argsort(-scores[order], kind="stable")[:count]]]
+
+    def buy(self, unread: np.ndarray, unqueried: np.ndarray, count: int) -> None:
+        votes = self.members.T @ self.of_owners(self.is_match)
+        matches = unqueried[self.is_match[unqueried]]
+        if len(matches):
+            self.survey.query(self.best(matches, votes[matches], count))
+        elif len(unread) and (votes[unread].any() or not len(unqueried) or self._reads_next()):
+            voted = unread[votes[unread] > 0] if votes[unread].any() else unread
+            self.survey.read(self.best(voted, votes[voted], count))
+        else:
+            self.survey.query(self.best(unqueried, votes[unqueried], count))
+
+    def _reads_next(self) -> bool:
+        """Without a lead, read a few profiles for each list."""
+        meter = self.survey.meter
+        return meter.attribute_queries <= PROFILES_PER_LIST * lists_bought(meter)
+
+
+class Rate:
+    """A Poisson regression that starts from a guess, and is fitted again after each lesson."""
+
+    #: How much evidence it takes to move a slope away from the guess.
+    STIFFNESS = 15.0
+
+    def __init__(self, **guess: float) -> None:
+        self.names = list(guess)
+        self.guess = self.slopes = np.array(list(guess.values()), float)
+        self.clues, self.outcomes = np.zeros((0, len(guess))), np.zeros(0)
+
+    def table(self, clues: dict[str, np.ndarray]) -> np.ndarray:
+        return np.column_stack([clues[name] for name in self.names])
+
+    def __call__(self, clues: np.ndarray) -> np.ndarray:
+        return np.exp(np.clip(clues @ self.slopes, -30, 10))
+
+    def learn(self, clues: np.ndarray, outcomes: np.ndarray) -> None:
+        self.clues, self.outcomes = np.r_[self.clues, clues], np.r_[self.outcomes, outcomes]
+        for _ in range(2):  # Newton's steps, from the last fit
+            rates = self(self.clues)
+            slope = self.clues.T @ (self.outcomes - rates)
+            slope -= self.STIFFNESS * (self.slopes - self.guess)
+            curve = (self.clues.T * rates) @ self.clues + self.STIFFNESS * np.eye(len(slope))
+            step = np.linalg.solve(curve, slope)
+            self.slopes = self.slopes + step / max(np.abs(step).max(), 1)
+
+
+class LearningHunt(Hunt):
+    """Learns from each purchase how likely a profile is to match, and a list to show matches."""
+
+    def __init__(self, survey: Survey, where: Where) -> None:
+        super().__init__(survey, where)
+        self.profile_rate = Rate(one=-1, votes=1, others=-0.3, share=1, close_votes=0.5, around=0)
+        self.list_rate = Rate(one=-2, votes=1, others=0, fresh=0.7, match=2, likeness=0, finds=0)
+        self.lesson: tuple[np.ndarray, np.ndarray] | None = None
+
+    def buy(self, unread: np.ndarray, unqueried: np.ndarray, count: int) -> None:
+        survey, nodes = self.survey, self.survey.nodes
+        self._learn_from_lists()
+        of_profiles, of_lists = self._clues()
+        chances = self.profile_rate(of_profiles[unread])
+        matches = unqueried[self.is_match[unqueried]]
+        if len(unread):
+            picks = self.best(unread, chances, count)
+            chance = self.profile_rate(of_profiles[picks]).mean()
+            lists, profiles = lists_bought(survey.meter), survey.meter.attribute_queries
+            # A match's list is votes for its neighbors, which a sure profile does not need.
+            wants_votes = len(matches) and chance < SURE
+            is_lost = chance < LOST and profiles > PROFILES_PER_LIST * lists
+            if not len(unqueried) or not (wants_votes or is_lost):
+                survey.read(picks)
+                self.found()
+                read = picks[nodes["is_read"][picks]]
+                self.profile_rate.learn(of_profiles[read], self.is_match[read])
+                return
+            unqueried = matches if len(matches) else unqueried
+        picks = self.best(unqueried, self.list_rate(of_lists[unqueried]), count)
+        survey.query(picks)
+        if self.reads_all:
+            self.lesson = picks, of_lists[picks]
+
+    def _learn_from_lists(self) -> None:
+        if self.lesson:
+            (picks, clues), self.lesson = self.lesson, None
+            nodes = self.survey.nodes
+            finds = np.bincount(nodes["shown_by"], self.is_match, self.survey.lists.length)
+            self.list_rate.learn(clues, finds[nodes["list"][picks]])
+
+    def _clues(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each node, what its lists say about its profile, and about its own list."""
+        nodes, members, holders = self.survey.nodes, self.members, self.members.T
+        is_match, is_read = self.is_match.astype(float), nodes["is_read"].astype(float)
+        lengths, likeness = np.diff(members.indptr) + 1, self._likeness()
+        by_match = self.of_owners(is_match)
+        votes, sightings = holders @ by_match, np.maximum(nodes["sightings"], 1)
+        base = (is_match.sum() + 0.5) / (is_read.sum() + 10)
+        prior = np.where(by_match, min(2 * base + 0.05, 1), base / 2)
+        shares = (members @ is_match + 4 * prior) / (members @ is_read + 4)
+        finds = np.bincount(nodes["shown_by"], is_match, len(lengths))
+        fresh = np.bincount(nodes["shown_by"], minlength=len(lengths))
+        clues = {
+            "one": np.ones(nodes.length),
+            "votes": np.log1p(votes),
+            "others": np.log1p(nodes["sightings"] - votes),
+            "share": np.log(holders @ shares / sightings + 1e-3),  # of matches in its lists
+            "close_votes": np.log1p(holders @ (by_match * 30 / lengths)),  # from short lists
+            "around": holders @ self.of_owners(likeness) / sightings,
+            "fresh": np.log((fresh + 1) / (lengths + 1))[nodes["shown_by"]],
+            "match": is_match,
+            "likeness": likeness,
+            "finds": np.log1p(holders @ finds / sightings),
+        }
+        return self.profile_rate.table(clues), self.list_rate.table(clues)
+
+    def _likeness(self) -> np.ndarray:
+        """How much more often each node's values occur among matches than among all nodes read."""
+        likeness, read = np.zeros(self.survey.nodes.length), np.flatnonzero(self.tested)
+        values: sparse.csr_array = held_values(*self.survey.features(read))[0]
+        is_match = self.is_match[read].astype(float)
+        held, hits = values.sum(axis=0), values.T @ is_match
+        # A value that only matches have is the condition itself, and says nothing more.
+        lift = np.log((hits + 1) / (held * is_match.mean() + 1)) * (hits < held)
+        likeness[read] = values @ lift / np.sqrt(np.maximum(np.diff(values.indptr), 1))
+        return likeness

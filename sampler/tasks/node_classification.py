@@ -1,0 +1,133 @@
+"""How well the labels of a sample teach a linear model that may use the graph."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from scipy import sparse
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import f1_score
+from sklearn.preprocessing import normalize
+
+from sampler.checks import require_whole
+from sampler.errors import unknown_name
+from sampler.graph.attributed import AttributedGraph
+from sampler.graph.features import Features
+from sampler.graph.scaling import Scaler
+from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task
+
+#: The model's C, for inputs whose squared length is 1 on average.
+FIT = 10.0
+MAX_CLASSES = 1000
+
+
+class NodeClassification(Task):
+    """`accuracy` and `macro_f1` on all labelled nodes outside the sample.
+
+    The sampler never sees the labels. The model is a logistic regression on features propagated
+    over the whole graph (Wu et al., "Simplifying graph convolutional networks", ICML 2019).
+
+    Parameters
+    ----------
+    target
+        The column of labels. None means the graph's own classification target.
+    hops
+        How often the features are propagated.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> caves = nx.caveman_graph(2, 5)
+    >>> nx.set_node_attributes(caves, {n: "ab"[n // 5] for n in caves}, "word")
+    >>> nx.set_node_attributes(caves, {n: "xy"[n // 5] for n in caves}, "label")
+    >>> NodeClassification("label").score(AttributedGraph.from_networkx(caves), [0, 9])
+    {'accuracy': 1.0, 'macro_f1': 1.0}
+    """
+
+    name = "node_classification"
+
+    def __init__(self, target: str | None = None, hops: int = 2) -> None:
+        self.target = target
+        self.hops = hops
+
+    def check_params(self) -> None:
+        require_whole("hops", self.hops, 0)
+
+    def target_of(self, graph: AttributedGraph) -> Any:
+        if self.target is not None and self.target not in graph.attributes.columns:
+            raise unknown_name("target column", self.target, graph.attributes.columns)
+        return graph.targets.classification if self.target is None else self.target
+
+    def why_not(self, graph: AttributedGraph) -> str | None:
+        if (target := self.target_of(graph)) is None:
+            return "The graph has no classification target. Set the task's target to a column."
+        if target in graph.schema.columns and target not in graph.schema.categorical:
+            return f"The target {target!r} is not categorical."
+        if not 2 <= graph.attributes[target].nunique() <= MAX_CLASSES:
+            return f"The target {target!r} does not have from 2 to {MAX_CLASSES:,} classes."
+        if not graph.schema.without([target]).columns:
+            return f"The graph has no attribute besides the target {target!r} to predict it from."
+        return None
+
+    def protocol(self, graph: AttributedGraph) -> Protocol:
+        target = self.target_of(graph)
+        return Protocol(hide=(target,) if target in graph.schema.columns else ())
+
+    def prepare(self, graph: AttributedGraph) -> Scorer:
+        return _Scorer(graph, self.target_of(graph), self.hops)
+
+
+class _Scorer:
+    """The propagated features of all nodes would be dense, so only the sample's are ever made."""
+
+    def __init__(self, graph: AttributedGraph, target: str, hops: int) -> None:
+        self.labels, self.hops = pd.factorize(graph.attributes[target])[0], hops
+        self.inputs = _inputs(graph.with_columns(graph.schema.without([target])).features)
+        looped = graph.adjacency().astype(float) + sparse.eye_array(graph.n_nodes)
+        scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
+        self.step = (scale @ looped @ scale).tocsr()
+
+    def __call__(self, draw: Draw) -> Scores:
+        train, is_test = draw.rows[self.labels[draw.rows] >= 0], self.labels >= 0
+        is_test[train] = False
+        if not len(train) or not is_test.any():
+            reason = "It takes a labelled node inside the sample, and one outside."
+            return Scores({"accuracy": np.nan, "macro_f1": np.nan}, reason)
+        truth, predicted = self.labels[is_test], self._predict(train)[is_test]
+        macro_f1 = f1_score(truth, predicted, average="macro", zero_division=0)
+        return Scores({"accuracy": float((truth == predicted).mean()), "macro_f1": float(macro_f1)})
+
+    def _predict(self, train: np.ndarray) -> np.ndarray:
+        reach = sparse.eye_array(len(self.labels), format="csr")[train]
+        for _ in range(self.hops):
+            reach = reach @ self.step
+        rows, labels = reach @ self.inputs, self.labels[train]
+        length = np.square(rows.data).sum() / len(train)
+        if labels.min() == labels.max() or not length:
+            return np.full(len(self.labels), np.bincount(labels).argmax())
+        if 4 * rows.nnz > np.prod(rows.shape):
+            rows = rows.toarray()  # many times faster to fit, and no larger
+        with warnings.catch_warnings():
+            warnings.simplefilter("ignore", ConvergenceWarning)
+            warnings.filterwarnings("ignore", "The number of unique classes")
+            model = LogisticRegression(C=FIT / length).fit(rows, labels)
+        scores = self.inputs @ model.coef_.T
+        for _ in range(self.hops):
+            scores = self.step @ scores
+        scores += model.intercept_
+        if scores.shape[1] == 1:  # two classes have one score
+            scores = np.column_stack([-scores, scores])
+        return model.classes_[scores.argmax(axis=1)]
+
+
+def _inputs(features: Features) -> sparse.csr_array:
+    """Standardized numbers, a 0/1 column for each category and tag, and vectors of length 1."""
+    owners, columns = np.nonzero(features.codes >= 0)
+    cells = np.ones(len(owners)), (owners, features.codes[owners, columns])
+    values = sparse.csr_array(cells, shape=(len(features.codes), features.n_values))
+    blocks = [Scaler(features.numbers).transform(features.numbers), values + features.tag_matrix()]
+    blocks += [normalize(vectors) for vectors in features.vectors]
+    inputs = sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
+    return inputs[:, np.unique(inputs.indices)]

@@ -1,0 +1,50 @@
+"""How much of a group a sample has found."""
+
+import numpy as np
+
+from sampler.graph.attributed import AttributedGraph
+from sampler.graph.features import is_missing
+from sampler.graph.group import Where, as_test, check_where
+from sampler.tasks.base import Scorer, Scores, Task
+
+
+class Recall(Task):
+    """`recall`: the share of a group's members that the sample holds.
+
+    Parameters
+    ----------
+    where
+        The group, as for `Seek`: a dict of columns and values, or a function of the attributes.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> club = AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> round(Recall({"club": "Officer"}).score(club, [0, 32, 33])["recall"], 2)  # 2 of 17
+    0.12
+    """
+
+    name = "recall"
+
+    def __init__(self, where: Where = None) -> None:
+        self.where = where
+
+    def why_not(self, graph: AttributedGraph) -> str | None:
+        if self.where is None:
+            return "No group is named. Set the task's where, such as {dorm: 12}."
+        return None if self._members(graph).any() else f"No node matches where={self.where!r}."
+
+    def prepare(self, graph: AttributedGraph) -> Scorer:
+        members = self._members(graph)
+        return lambda draw: Scores({"recall": float(members[draw.rows].sum() / members.sum())})
+
+    def _members(self, graph: AttributedGraph) -> np.ndarray:
+        check_where(self.where, graph.schema)
+        test, rows = as_test(self.where), graph.attributes[list(graph.schema.columns)]
+        return np.array(
+            [
+                test({name: None if is_missing(cell) else cell for name, cell in row.items()})
+                for row in rows.to_dict("records")
+            ],
+            bool,
+        )
