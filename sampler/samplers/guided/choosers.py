@@ -20,6 +20,8 @@ from sampler.samplers.guided.survey import Survey
 #: How many clusters a covering sample is asked to reach.
 CLUSTERS_PER_NODE, MAX_CLUSTERS = 0.6, 96
 UNASKED_PER_LIST = 2
+#: A graph is dense if most nodes have more neighbors than this.
+DENSE_DEGREE = 16
 
 
 class Coverage:
@@ -152,9 +154,7 @@ def most_typical(survey: Survey) -> np.ndarray:
     cluster, gaps = clusters(points, survey.size + int(is_given.sum()), rng)
     sizes = np.bincount(cluster)
     centrality = ranks_within(cluster, gaps + 1e-6 * rng.random(len(nodes))) / sizes[cluster]
-    # A hub's average blurs several kinds of node, and so it teaches a model little.
-    degree_rank = np.searchsorted(np.sort(degrees), degrees) / len(degrees)
-    keys = centrality + np.maximum(degree_rank - 0.5, 0)
+    keys = centrality + 0.4 * _hubness(degrees, survey.nodes["is_queried"][nodes])
     kept = np.flatnonzero(is_given | ~is_barred)
     turns = ranks_within(cluster[kept], np.where(is_given, -1, keys)[kept])
     # Every cluster gets one node, the largest first. Further nodes go by the clusters' sizes.
@@ -162,3 +162,14 @@ def most_typical(survey: Survey) -> np.ndarray:
     places = np.where(turns, (turns + 1) / mass, -mass)
     is_open = ~is_barred[kept]
     return nodes[kept[is_open][smallest(places[is_open], survey.size)]]
+
+
+def _hubness(degrees: np.ndarray, is_exact: np.ndarray) -> np.ndarray:
+    """From 0 to 1. A hub's average blurs several kinds of node, and so teaches a model little.
+
+    In a dense graph every average is blurred, and only the largest hubs stand out.
+    """
+    is_dense = 2 * np.count_nonzero(degrees[is_exact] > DENSE_DEGREE) > is_exact.sum()
+    ordinary = 0.85 if is_dense else 0.5
+    ranks = np.searchsorted(np.sort(degrees), degrees) / len(degrees)
+    return np.maximum(ranks - ordinary, 0) / (1 - ordinary)
