@@ -21,10 +21,9 @@ BUDGETS = {"max_neighbor_queries": 2, "max_queries": 5}  # per node of the size 
 ARMS: dict[str, tuple[str, dict[str, Any], dict[str, Any]]] = {
     "search": ("search_mix", {}, {}),
     "stingy": ("search_mix", {}, {"page_size": 5, "max_pages": 1}),
-    "no search": ("search_mix", {"search": False}, {}),
     "scout": ("scout", {}, {}),
 }
-REFERENCES = ("no search", "scout")
+REFERENCES = ("scout",)
 METRICS = ("tuple_coverage", "cluster_coverage_k32")
 
 
@@ -55,8 +54,7 @@ def trials(name: str, data_dir: str | None) -> Iterator[dict[str, Any]]:
 
 def differences(table: pd.DataFrame, reference: str) -> pd.DataFrame:
     """The two arms that search, minus the reference. Bold where the interval leaves out zero."""
-    arms = table[~table["sampler"].isin(set(REFERENCES) - {reference})]
-    found = paired_differences(arms, reference)
+    found = paired_differences(table, reference)
     cells = [
         ("**{}**" if row.ci_low > 0 or row.ci_high < 0 else "{}").format(
             f"{row.difference:+.3f} ± {row.ci_high - row.difference:.3f}"

@@ -22,10 +22,10 @@ def print_sample(graph: AttributedGraph, sample: Sample, method: str, path: Path
     share = f"{100 * len(sample) / graph.n_nodes:.3g}%"
     say(
         f"{method} drew {counted(len(sample), 'node')} ({share}), with "
-        f"{counted(sample.to_graph().n_edges, 'edge')} among them. Start: {sample.nodes[0]}"
+        f"{counted(sample.to_graph().n_edges, 'edge')} among them. First: {sample.nodes[0]}"
     )
-    if sample.restarts:
-        say(f"It ran out of neighbors and restarted {counted(len(sample.restarts), 'time')}.")
+    if restarts := int(sample.trace["restarts"].max()):
+        say(f"It ran out of neighbors and restarted {counted(restarts, 'time')}.")
     if sample.stop_reason:
         say(f"The sample is short: {sample.stop_reason}")
     if graph.schema.columns:

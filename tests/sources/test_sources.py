@@ -38,7 +38,8 @@ def test_two_functions_give_the_sample_and_cost_of_memory(name, kinds, monkeypat
     monkeypatch.setattr(fetched, "FIRST_CAPACITY", 4)
     graph, method = random_graph(1, kinds, 0.2, n=400), make_sampler(name)
     strict = StrictSource(as_functions(graph), 399)
-    remote, local = method.sample(strict, 60, 3, 399), method.sample(graph, 60, 3, 399)
+    size = 30 if name == "represent" else 60  # or it would use up the component, and need a restart
+    remote, local = method.sample(strict, size, 3, 399), method.sample(graph, size, 3, 399)
     assert remote.nodes == local.nodes
     assert remote.trace.equals(local.trace)
     assert remote.cost.neighbor_queries == len(strict.asked_neighbors)

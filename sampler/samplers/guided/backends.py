@@ -38,6 +38,9 @@ class Fetched:
     def all_handles(self) -> np.ndarray:
         return self.handles(self.replies.all_nodes())
 
+    def random_handles(self, draws: np.ndarray) -> np.ndarray:
+        return self.handles(map(self.source.random_node, draws.tolist()))
+
     def ids(self, handles: np.ndarray) -> list[Hashable]:
         return [self._ids[handle] for handle in handles.tolist()]
 
@@ -85,6 +88,9 @@ class InMemory(Fetched):
 
     def all_handles(self) -> np.ndarray:
         return np.arange(self.source.graph.n_nodes)
+
+    def random_handles(self, draws: np.ndarray) -> np.ndarray:
+        return (draws * self.source.graph.n_nodes).astype(np.int64)
 
     def ids(self, handles: np.ndarray) -> list[Hashable]:
         return self.source.graph.ids.take(handles).tolist()

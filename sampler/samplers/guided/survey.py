@@ -127,13 +127,19 @@ class Survey:
 
     def restart(self, tries: int) -> bool:
         """Look for a random node that was not seen yet. Returns whether there was one."""
-        for _ in range(tries * ("random_node" in self.source.capabilities)):
-            self.meter.random_queries += 1
-            node = self._number(self.backend.handles([self.source.random_node(self.rng.random())]))
-            if not self.nodes["is_reached"][node[0]]:
-                self.meter.restarts += 1
-                self.nodes["is_reached"][node] = True
-                return True
+        tries, batch = tries * ("random_node" in self.source.capabilities), 1
+        while tries:
+            draws = self.rng.random(min(batch, tries))
+            for part in _batches(draws, self.backend.list_batch):
+                handles = self.backend.random_handles(part)
+                numbers = self._numbers_so_far(handles)
+                new = np.flatnonzero((numbers < 0) | ~self.nodes["is_reached"][numbers])[:1]
+                self.meter.random_queries += int(new[0]) + 1 if len(new) else len(part)
+                if len(new):
+                    self.meter.restarts += 1
+                    self.reach(handles[new])
+                    return True
+            tries, batch = tries - len(draws), min(4 * batch, 2**20)
         return False
 
     def reach(self, handles: np.ndarray) -> np.ndarray:
@@ -183,10 +189,14 @@ class Survey:
         np.add.at(self.nodes["sightings"], members, np.int32(1))
         return lists
 
-    def _number(self, handles: np.ndarray) -> np.ndarray:
+    def _numbers_so_far(self, handles: np.ndarray) -> np.ndarray:
+        """-1 for a node that has none yet."""
         if (needed := handles.max(initial=-1) + 1) > len(self._number_of):
             self._number_of = np.pad(self._number_of, (0, needed))
-        if len(new := pd.unique(handles[self._number_of[handles] == 0])):
+        return self._number_of[handles] - 1
+
+    def _number(self, handles: np.ndarray) -> np.ndarray:
+        if len(new := pd.unique(handles[self._numbers_so_far(handles) < 0])):
             is_barred = np.isin(new, self._excluded)
             self._number_of[new] = self.nodes.append(handle=new, is_barred=is_barred) + 1
         return self._number_of[handles] - 1
