@@ -58,7 +58,10 @@ def main(arguments: Sequence[str]) -> None:
     # Imported here, so that --help and mistakes do not wait for them.
     from sampler.cli.crawl_report import print_crawl, shown_progress
 
-    request = {"out": options.out, "size": options.size, "method": method, "seed": options.seed}
+    # A live network has no end, so there only a limit can stand in for a size.
+    has_end = not is_web or "max_requests" in web or any(limits_from(options).values())
+    size = options.size or (None if options.where and has_end else 500)
+    request = {"out": options.out, "size": size, "method": method, "seed": options.seed}
     request |= limits_from(options)
     with shown_progress() as progress:
         if is_web:

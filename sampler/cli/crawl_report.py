@@ -49,8 +49,8 @@ def print_crawl(result: CrawlResult, folder: Path) -> None:
             f"The sample has no nodes: {sample.stop_reason}. Check START and the limits."
         )
     if sample.stop_reason:
-        state = "unfinished" if len(sample) == result.facts["size"] else "short"
-        say(f"The sample is {state}: {sample.stop_reason}")
+        is_short = len(sample) < (result.facts["size"] or 0) or result.facts["finished"]
+        say(f"The sample is {'short' if is_short else 'unfinished'}: {sample.stop_reason}")
     print_cost(sample)
     met = [pair for pair in watched.nodes.top() if not watched.is_excluded(pair[0])]
     tops = [

@@ -38,6 +38,7 @@ def main(arguments: Sequence[str]) -> None:
         check_edges_path(options.out_edges, options.out, _inputs(options), "--out-edges")
     plot = _plot_path(options)
     limits = limits_from(options)
+    size = options.size or (None if options.where else 0.05)
     is_crawl = options.start or any(limit is not None for limit in limits.values())
     method = sampler_from(options, "scout" if is_crawl else "scout_star")
     graph = read_from(options)
@@ -64,7 +65,7 @@ def main(arguments: Sequence[str]) -> None:
     print_overview(graph, options.edges)
     with plain_console(stderr=True).status("Sampling."):
         sample = method.sample(
-            graph, options.size, options.seed, start or None, exclude=exclude, given=given, **limits
+            graph, size, options.seed, start or None, exclude=exclude, given=given, **limits
         )
     if not len(sample):
         if not any(limit is not None for limit in limits.values()):
@@ -93,7 +94,7 @@ def _parser() -> ArgumentParser:
     add_sampler_options(
         parser,
         default_method="scout_star, or scout with --start or a limit",
-        default_size="5%",
+        default_size="5%%",
         out_help=f"the sample's file: {', '.join(EXTENSIONS)}",
     )
     parser.add_argument(

@@ -36,8 +36,8 @@ def add_sampler_options(
     parser.add_argument(
         "--size",
         type=_size,
-        default=default_size,
-        help="a number of nodes, or a share such as 5%% or 0.05 (default: %(default)s)",
+        help="a number of nodes, or a share such as 5%% or 0.05 "
+        f"(default: {default_size}; with --where, all that are found)",
     )
     parser.add_argument(
         "--seed", metavar="N", type=_seed, default=0, help="fixes the sample (default: %(default)s)"

@@ -14,6 +14,12 @@ Where = Mapping[str, Any] | Test | None
 def check_where(where: Where, schema: Schema) -> None:
     if isinstance(where, Mapping):
         Schema(list(where)).require(schema.columns)
+        for name in set(where) - set(schema.discrete):
+            if name not in schema.numeric or {type(v) for v in as_tags(where[name])} == {str}:
+                raise ParameterError(
+                    f"No cell of column {name!r} can equal {where[name]!r}. Give a number for a "
+                    "numeric column, and a function as where for text or vectors."
+                )
     elif where is not None and not callable(where):
         raise ParameterError(
             f"where={where!r}: give a dict of columns and values, such as {{'dorm': 12}}, or a "

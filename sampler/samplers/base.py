@@ -36,6 +36,8 @@ class Sampler:
     link_trace: ClassVar[bool] = True
     #: Whether a smaller sample is a prefix of a larger one from the same seed.
     nested: ClassVar[bool] = True
+    #: Whether `size=None` needs no limit, because only some nodes can join a sample.
+    size_is_optional: ClassVar[bool] = False
 
     def __init_subclass__(cls) -> None:
         if "name" not in vars(cls):
@@ -96,7 +98,7 @@ class Sampler:
             resolve_ids(source, "given", given),
         )
         available = n_available(source, exclude + given)
-        if size is None and min(limits.values()) < UNLIMITED:
+        if size is None and (self.size_is_optional or min(limits.values()) < UNLIMITED):
             size = UNLIMITED if available is None else max(available, 1)
         count = resolve_size(resolve_size(size, source.population), available)
         start_draw, stream = seed_streams(seed)

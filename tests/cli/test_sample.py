@@ -57,7 +57,7 @@ def test_a_sample_is_extended_from_its_file():
 
 
 def test_where_seeks_a_group():
-    assert sample("--size 40 --where color=red --where age=4.5 --where age=9") == 0
+    assert sample("--where color=red --where age=4.5 --where age=9") == 0
     assert sorted(sampled()) == [3, 6]
 
 

@@ -4,10 +4,11 @@ import numpy as np
 
 from sampler.errors import SourceExhausted
 from sampler.samplers.base import Sampler
+from sampler.samplers.guided.explorers import ALL_SEEN
 from sampler.samplers.guided.survey import Survey
 from sampler.samplers.sample import Cost, Sample
 from sampler.sources.base import Source
-from sampler.sources.meter import NO_NEW_NODE, TRACE_COLUMNS, Stop, totals
+from sampler.sources.meter import TRACE_COLUMNS, Stop, totals
 from sampler.sources.request import Request
 
 CHOSEN_BY_CONTENT = (
@@ -30,7 +31,7 @@ class GuidedSampler(Sampler):
         raise NotImplementedError
 
     def _draw(self, source: Source, request: Request) -> Sample:
-        survey, reason, is_cut_off = Survey(source, request), NO_NEW_NODE, False
+        survey, reason, is_cut_off = Survey(source, request), ALL_SEEN, False
         try:
             survey.begin()
             self.explore(survey)

@@ -12,12 +12,13 @@ from sampler.samplers.guided.content import held_values
 from sampler.samplers.guided.survey import Survey
 from sampler.sources.meter import (
     FRONTIER_DRY,
-    NO_NEW_NODE,
     TRIES_PER_NODE,
     Stop,
     lists_bought,
     queries_left,
 )
+
+ALL_SEEN = "no other node that could join it was found in the whole source"
 
 #: A round buys this share of the lists bought so far, so the rounds are few however long the run.
 ROUND_SHARE = 0.125
@@ -87,7 +88,7 @@ def restart(survey: Survey, is_needed: bool) -> bool:
     if survey.restart(TRIES_PER_NODE * survey.nodes.length if is_needed else SPARE_TRIES):
         return True
     if is_needed:
-        raise Stop(NO_NEW_NODE if "random_node" in survey.source.capabilities else FRONTIER_DRY)
+        raise Stop(ALL_SEEN if "random_node" in survey.source.capabilities else FRONTIER_DRY)
     return False
 
 

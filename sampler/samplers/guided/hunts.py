@@ -12,7 +12,7 @@ from sampler.sources.meter import UNLIMITED, lists_bought
 #: A round buys this share of what was bought so far, before the evidence is weighed again.
 ROUND_SHARE = 0.04
 #: Above this chance of a match, a profile needs no more votes. Below the next, the trail is lost.
-SURE, LOST = 0.5, 0.005
+SURE, LOST = 0.7, 0.005
 
 
 class Hunt:
@@ -29,6 +29,7 @@ class Hunt:
 
     def run(self) -> None:
         survey = self.survey
+        survey.nodes["is_reached"][:] |= survey.nodes["is_given"]  # members held already are leads
         while len(self.found()) < survey.size:
             unread, unqueried = survey.unread(), survey.unqueried()
             if not survey.profiles_left():

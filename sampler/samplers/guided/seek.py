@@ -22,6 +22,7 @@ class MostMatching(GuidedSampler):
     """
 
     name = "most_matching"
+    size_is_optional = True
     _hunt = Hunt
 
     where: Where = None

@@ -45,3 +45,13 @@ def test_few_profiles_are_read_and_a_remote_source_gives_the_same(campus):
 def test_a_bad_group_is_named(campus, where, message):
     with pytest.raises(ParameterError, match=message):
         make_sampler("seek", where=where).sample(campus, 5)
+
+
+def test_text_is_not_compared_with_numbers():
+    with pytest.raises(ParameterError, match="can equal"):
+        make_sampler("seek", where={"x": "1"}).sample(attributed(nx.path_graph(2), x=[1.0, 2.5]))
+
+
+def test_members_held_already_lead_to_the_others(campus):
+    method = make_sampler("seek", where={"dorm": "d2"})
+    assert len(method.sample(campus, None, start=400, given=[60, 61], max_queries=40)) >= 10
