@@ -61,9 +61,11 @@ def _used_dimensions(block: Matrix) -> sparse.csr_array:
 def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Centered points. A number has variance 1, and two unlike categories lie √0.5 apart."""
     numbers = features.numbers[rows]
-    dense, wide = [Scaler(numbers).transform(numbers).astype(np.float32)], []
+    dense = [Scaler(numbers).transform(numbers).astype(np.float32)]
     values, columns = _discrete_values(features, rows)
-    wide += [0.5 * unit_rows(values[:, columns == column]) for column in np.unique(columns)]
+    wide: list[sparse.csr_array] = [
+        0.5 * unit_rows(values[:, columns == column]) for column in np.unique(columns)
+    ]
     for vectors in features.vectors:
         if _is_sparse(vectors, rows):
             wide.append(_weighted_by_rarity(_used_dimensions(vectors[rows])))
