@@ -30,8 +30,6 @@ class Features:
     tag_ptr: np.ndarray  # int64; cell (node, column) starts at tag_ptr[node * tag columns + column]
     tags: np.ndarray  # int32 codes; an empty cell is missing
     value_column: np.ndarray  # int32 per code: its column's place in `Schema.discrete`
-    letter_ptr: np.ndarray  # int64; a code that stands for text is spelled from letter_ptr[code] on
-    letters: np.ndarray  # int32 code points
     vectors: tuple[Matrix, ...] = ()  # float32, for each of `Schema.wide`; a zero row is missing
 
     @property
@@ -75,13 +73,11 @@ def encode(table: pd.DataFrame, schema: Schema) -> Features:
     schema.require(table.columns)
     n = len(table)
     value_counts: list[int] = []
-    words: list[str] = []
     codes = np.empty((n, len(schema.categorical)), np.int32)
     for place, name in enumerate(schema.categorical):
         local, values = _factorize(table[name])
         codes[:, place] = np.where(local < 0, -1, local + sum(value_counts))
         value_counts.append(len(values))
-        words += map(as_word, values.tolist())
 
     numbers = np.empty((n, len(schema.numeric)))
     for place, name in enumerate(schema.numeric):
@@ -94,7 +90,6 @@ def encode(table: pd.DataFrame, schema: Schema) -> Features:
         cells.append(np.repeat(np.arange(n) * len(schema.tags) + place, [len(s) for s in sets]))
         tags.append(local + sum(value_counts))
         value_counts.append(len(values))
-        words += map(as_word, values.tolist())
     cell = np.concatenate(cells)
     return Features(
         codes,
@@ -102,8 +97,6 @@ def encode(table: pd.DataFrame, schema: Schema) -> Features:
         _offsets(np.bincount(cell, minlength=n * len(schema.tags))),
         np.concatenate(tags)[np.argsort(cell, kind="stable")].astype(np.int32),
         np.repeat(np.arange(len(value_counts), dtype=np.int32), value_counts),
-        _offsets(np.array([len(word) for word in words], np.int64)),
-        code_points("".join(words)),
         encode_wide(table, schema),
     )
 
@@ -114,15 +107,6 @@ def encode_wide(table: pd.DataFrame, schema: Schema) -> tuple[Matrix, ...]:
         *(as_matrix(table[name]) for name in schema.vectors),
         *(count_words(table[name].tolist()) for name in schema.text),
     )
-
-
-def as_word(value: Any) -> str:
-    """Only text has a spelling."""
-    return value if isinstance(value, str) else ""
-
-
-def code_points(text: str) -> np.ndarray:
-    return np.frombuffer(text.encode("utf-32-le", "surrogatepass"), "<i4")
 
 
 def is_missing(cell: Any) -> bool:

@@ -74,7 +74,6 @@ def fold(features: Features, schema: Schema) -> Features:
         tag_ptr=np.r_[0, sizes.cumsum(dtype=np.int64)],
         tags=np.concatenate(tags)[np.argsort(np.concatenate(nodes), kind="stable")],
         value_column=np.concatenate(owners),
-        letter_ptr=np.pad(features.letter_ptr, (0, sum(map(len, owners[1:]))), "edge"),
         vectors=(),
     )
 

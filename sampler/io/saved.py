@@ -97,7 +97,6 @@ def _check_bounds(graph: AttributedGraph) -> None:
     if not (
         delimits(graph.indptr, n, graph.indices)
         and delimits(features.tag_ptr, n * len(schema.tags), features.tags)
-        and delimits(features.letter_ptr, features.n_values, features.letters)
         and features.codes.shape == (n, len(schema.categorical))
         and features.numbers.shape == (n, len(schema.numeric))
         and [matrix.shape[0] for matrix in features.vectors] == [n] * len(schema.wide)

@@ -15,8 +15,6 @@ from sampler.graph.features import (
     COLLECTIONS,
     as_numbers,
     as_tags,
-    as_word,
-    code_points,
     encode_wide,
     is_missing,
 )
@@ -61,8 +59,7 @@ class FetchedGraph(Known):
         self._cells = np.zeros((FIRST_CAPACITY, n_numbers))
         self._tag_ranges = np.zeros((2, FIRST_CAPACITY, n_tag_columns), np.int64)
         self._tags = np.zeros(FIRST_CAPACITY, np.int32)
-        self._letter_ptr = np.zeros(FIRST_CAPACITY + 1, np.int64)
-        self._letters = np.zeros(16 * FIRST_CAPACITY, np.int32)
+        self._most_values = FIRST_CAPACITY
         self._stale = False
         # Kernels hold only the address of this bound method, so it must stay alive here.
         self._fetcher = self._answer
@@ -72,7 +69,7 @@ class FetchedGraph(Known):
         capacity = len(self._codes)
         marks = np.zeros(capacity, np.uint8)
         marks[list(self._excluded)] = v.EXCLUDED
-        hooks = v.new_hooks(len(self._letter_ptr) - 1, id(self._fetcher))
+        hooks = v.new_hooks(self._most_values, id(self._fetcher))
         arrays = frozen(
             *self._ranges,
             self._links,
@@ -80,8 +77,6 @@ class FetchedGraph(Known):
             self._cells,
             *self._tag_ranges,
             self._tags,
-            self._letter_ptr,
-            self._letters,
             np.empty(0, np.int64),
         )
         self._stale = False
@@ -227,11 +222,8 @@ class FetchedGraph(Known):
         code = self._value_codes.get((column, value))
         if code is None:
             code = self._value_codes[column, value] = len(self._value_codes)
-            start, letters = self._letter_ptr[code], code_points(as_word(value))
-            self._letter_ptr = self._room(self._letter_ptr, code + 2)
-            self._letters = self._room(self._letters, start + len(letters))
-            self._letter_ptr[code + 1] = start + len(letters)
-            self._letters[start : start + len(letters)] = letters
+            if code == self._most_values:
+                self._most_values, self._stale = GROWTH * code, True
         return code
 
     def _note_exclusion(self, number: int) -> None:

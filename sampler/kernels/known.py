@@ -71,8 +71,6 @@ class WholeGraph(Known):
             features.tag_ptr[:-1].reshape(cells),
             features.tag_ptr[1:].reshape(cells),
             features.tags,
-            features.letter_ptr,
-            features.letters,
             graph.indptr[:: 2**SIGNPOST_BITS],
         )
         return View._make([*arrays, marks, meter, hooks, np.empty(0, np.int32)])

@@ -62,14 +62,6 @@ def prefetch(array: np.ndarray, row: int) -> None:
 
 
 @inlined
-def count_bits(bits: np.uint64) -> int:
-    count = 0
-    while bits:  # LLVM makes one instruction of this loop
-        bits, count = bits & (bits - np.uint64(1)), count + 1
-    return count
-
-
-@inlined
 def scramble(bits: np.uint64) -> np.uint64:
     """The SplitMix64 output function (Steele, Lea and Flood 2014)."""
     bits = (bits ^ (bits >> np.uint64(30))) * np.uint64(0xBF58476D1CE4E5B9)

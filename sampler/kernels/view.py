@@ -44,8 +44,6 @@ class View(NamedTuple):
     tag_first: np.ndarray  # a cell's tags are tags[tag_first[node, column]:tag_last[node, column]]
     tag_last: np.ndarray
     tags: np.ndarray
-    letter_ptr: np.ndarray
-    letters: np.ndarray
     signposts: np.ndarray  # every 2**SIGNPOST_BITS-th of `first`, for a graph in memory
     marks: np.ndarray
     meter: Record  # the fields of `Meter`

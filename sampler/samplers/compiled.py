@@ -22,9 +22,8 @@ SEVERAL_STARTS = "walks from several chosen starts lean toward those starts"
 class CompiledSampler(Sampler):
     """A sampler whose method is a kernel."""
 
-    #: Whether `weigh` gives weights, and whether they hold only where links are mutual.
+    #: Whether `weigh` gives weights. They hold only where links are mutual.
     weighted: ClassVar[bool] = False
-    weights_need_symmetry: ClassVar[bool] = True
     #: Whether the method defines a set of edges, other than the induced one.
     keeps_edges: ClassVar[bool] = False
     #: Whether the kernel calls `take_seeds`, to go on from all starts and given nodes at once.
@@ -54,6 +53,6 @@ class CompiledSampler(Sampler):
                 return sample
             if len(outcome.legs) > 1:
                 return replace(sample, weights_withheld=SEVERAL_STARTS)
-            if self.weights_need_symmetry and not known.is_symmetric():
+            if not known.is_symmetric():
                 return replace(sample, weights_withheld=ASYMMETRIC)
             return replace(sample, weight_parts=self.weigh(run, arguments, outcome.drawn))

@@ -118,7 +118,8 @@ def read_parts(path: Path, mapped: bool) -> dict[str, Any]:
     header, blocks = read_blocks(path, mapped)
     kinds, targets = load_cells(blocks[0].tobytes())
     indptr, indices = (get_array(entry, blocks) for entry in header["adjacency"])
-    features: list[Any] = [get_array(entry, blocks) for entry in header["features"]]
+    # Version 1 has two more arrays, which only spell out the table's values again.
+    features: list[Any] = [get_array(entry, blocks) for entry in header["features"][:5]]
     features.append(tuple(get_matrix(entry, blocks) for entry in header.get("vectors", ())))
     return {
         "indptr": indptr,
