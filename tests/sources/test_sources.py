@@ -99,7 +99,7 @@ def test_one_way_links_and_dead_ends(name):
     sample = method.sample(source, 100, start=0)
     assert sorted(sample.nodes) == list(range(60))
     assert "dry" in sample.stop_reason
-    if getattr(method, "weighted", False) and method.weights_need_symmetry:
+    if getattr(method, "weighted", False):
         assert sample.weights is None
         assert "not mutual" in sample.weights_withheld
 
