@@ -14,6 +14,7 @@ from sampler.sources.meter import (
     FRONTIER_DRY,
     TRIES_PER_NODE,
     Stop,
+    afford_rows,
     lists_bought,
     queries_left,
 )
@@ -63,8 +64,7 @@ class Explorer(ABC):
                 continue
             if lacking <= 0 and (planned < 1 or not survey.profiles_left()):
                 return
-            if not survey.profiles_left():
-                survey.read(np.zeros(1, int))  # raises, naming the budget
+            afford_rows(meter, 1)
             has_bought = self.buy_lists(count)
             planned = max(planned - (lists_bought(meter) - bought), 0)
             spare = min(survey.profiles_left(), queries_left(meter) - planned)

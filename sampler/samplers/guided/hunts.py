@@ -7,7 +7,7 @@ from sampler.graph.group import Where, as_test
 from sampler.samplers.guided.content import held_values
 from sampler.samplers.guided.explorers import PROFILES_PER_LIST, restart
 from sampler.samplers.guided.survey import Survey
-from sampler.sources.meter import UNLIMITED, lists_bought
+from sampler.sources.meter import UNLIMITED, afford_rows, lists_bought
 
 #: A round buys this share of what was bought so far, before the evidence is weighed again.
 ROUND_SHARE = 0.04
@@ -32,8 +32,7 @@ class Hunt:
         survey.nodes["is_reached"][:] |= survey.nodes["is_given"]  # members held already are leads
         while len(self.found()) < survey.size:
             unread, unqueried = survey.unread(), survey.unqueried()
-            if not survey.profiles_left():
-                survey.read(np.zeros(1, int))  # raises, naming the budget
+            afford_rows(survey.meter, 1)
             if len(unread) and self.reads_all:
                 survey.read(unread)
             elif len(unread) or len(unqueried):
