@@ -24,8 +24,9 @@ _ADJACENCY = ("adj", "adj_matrix", "adjacency", "a", "network", "")
 _EDGES = ("edges", "edge_index")
 _FEATURES = ("attr", "attr_matrix", "attributes", "node_features", "features", "x")
 _LABELS = ("labels", "label", "node_labels", "y")
+_WEIGHTS = ("edge_weight", "edge_weights")
 _NAMES = ("node_names", "class_names", "local_info")
-_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_NAMES}
+_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_NAMES, *_WEIGHTS}
 _SPARSE_PART = re.compile(r"(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
 _FACEBOOK100 = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _DAMAGE = (
@@ -74,7 +75,7 @@ def read_mat(stream: IO[bytes]) -> Tables:
         raise DataError("MATLAB 7.3 files are not supported. Save it again with save(..., '-v7').")
     with _parsing("MATLAB"):
         # An edge list is not taken, as it may count from 0 or from 1.
-        arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES))
+        arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES, _WEIGHTS))
         return _tables(arrays, listed, len(data))
 
 
@@ -138,6 +139,10 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
     counts = {name: arrays[name].shape[0] for name in by_node if name is not None}
     if links in _EDGES:
         edges, ids = _listed_edges(links, arrays[links], max(counts.values(), default=0), size)
+        if weights := one_of(_WEIGHTS):
+            if arrays[weights].size != len(edges):
+                raise DataError(f"{weights!r} must have one number for each edge of {links!r}.")
+            edges["weight"] = arrays[weights].ravel()
     else:
         edges, ids = _matrix_edges(arrays[links], size)
     for name, count in counts.items():
@@ -168,6 +173,9 @@ def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
         edges.attrs["bipartite"] = True
     elif (entries.tocsr() != entries.T).nnz:
         edges.attrs["directed"] = True
+    else:  # the two entries of a symmetric matrix are one edge
+        edges = edges[entries.row >= entries.col].reset_index(drop=True)
+        edges.attrs["mutual"] = True
     return edges, pd.RangeIndex(rows if rows == columns else 0)
 
 

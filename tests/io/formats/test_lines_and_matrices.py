@@ -245,3 +245,20 @@ def test_a_node_table_must_count_as_the_matrix_does(tmp_path):
             read_graph(path, wrong)
     with pytest.raises(DataError, match="the graph has ids such as"):
         read_graph(market, saved(tmp_path, "n.csv", "id,soil\nx,a\ny,b\n"))
+
+
+def test_the_weights_beside_an_edge_index_are_kept(tmp_path):
+    path, pairs = tmp_path / "weighted.npz", np.array([[0, 1, 2], [1, 2, 3]])
+    np.savez(path, edge_index=pairs, edge_weight=[0.5, 2, 7])
+    assert read_graph(path).edge_table()["weight"].tolist() == [0.5, 2, 7]
+    np.savez(path, edge_index=pairs, edge_weight=[0.5, 2])
+    with pytest.raises(DataError, match="one number for each edge"):
+        read_graph(path)
+
+
+@pytest.mark.parametrize("directed", [False, True])
+def test_a_symmetric_matrix_gives_each_edge_once_and_both_ways(tmp_path, directed):
+    np.savez(tmp_path / "path.npz", A=[[0, 2, 0], [2, 0, 3], [0, 3, 0]])
+    graph = read_graph(tmp_path / "path.npz", directed=directed)
+    assert sorted(graph.edge_table()["weight"]) == [2, 3]
+    assert np.diff(graph.outgoing[0]).tolist() == [1, 2, 1]
