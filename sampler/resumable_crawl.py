@@ -1,6 +1,7 @@
 """Sample a source into a folder, in a way that survives being stopped."""
 
 import errno
+import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass
@@ -10,7 +11,9 @@ from typing import Any
 
 from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
+from sampler.estimates.designs import Even
 from sampler.graph.ids import id_key
+from sampler.graph.schema import Schema
 from sampler.io import crawl_folder
 from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
@@ -21,6 +24,8 @@ from sampler.sources.wrappers import CachedSource, WatchedSource
 
 #: The folder is written after this many replies, and again whenever they have grown by a half.
 FIRST_STAGE = 10
+#: The commonest values of a column whose estimates are stored.
+MOST_VALUES = 100
 
 
 @dataclass(frozen=True)
@@ -154,8 +159,21 @@ def _run(
         **request,
         "cost": asdict(sample.cost),
         "weights_withheld": sample.weights_withheld,
+        "estimates": _estimates(sample, source.schema),
         "web": source.summary() if isinstance(source, CachedSource) else None,
     }
     if written := finished or not crawl_folder.holds_finished_sample(folder):
         crawl_folder.write_results(folder, sample, watched.links_among(sample.nodes), facts)
     return CrawlResult(sample, watched, facts, written)
+
+
+def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:
+    """Rows of `Sample.estimate`, with the column None for the network itself."""
+    if not len(sample) or (sample.weights_withheld and not isinstance(sample.design, Even)):
+        return None
+    records = []
+    for name in (*schema.discrete, *schema.numeric, None):
+        table = sample.estimate(name).head(MOST_VALUES).rename_axis("value").reset_index()
+        rows = json.loads(table.to_json(orient="records", double_precision=15, default_handler=str))
+        records += [{"column": name, **row} for row in rows]
+    return records

@@ -4,6 +4,8 @@ import math
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from itertools import groupby, islice
+from operator import itemgetter
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -59,12 +61,44 @@ def print_crawl(result: CrawlResult, folder: Path) -> None:
     ]
     if rows := [(name, _listed(top)) for name, top in tops if top]:
         print_rows(["in the replies", "commonest (at least this often)"], rows)
-    if sample.weights_withheld:
+    if facts["estimates"]:
+        _print_estimates(facts["estimates"], folder if result.written else None)
+    else:
         say(f"No weights: {sample.weights_withheld}")
+        say("So there are no estimates for the whole network.")
     if result.written:
         say(f"The sample is in {folder / SAMPLE}")
     else:
         say(f"This sample is unfinished, so {folder / SAMPLE} keeps the earlier, finished one.")
+
+
+def _print_estimates(estimates: list[dict[str, Any]], folder: Path | None) -> None:
+    rows, notes = [], []
+    for column, group in groupby(estimates, itemgetter("column")):
+        name = "the network" if column is None else column
+        for row in islice(group, N_SHOWN):
+            is_share = column is not None and row["value"] != "mean"
+            value, low, high = (_figure(row[key], is_share) for key in ("estimate", "low", "high"))
+            rows.append((name, row["value"], value, f"{low} to {high}" if low else "cannot tell"))
+            if row["note"]:
+                notes.append(row["note"])
+    print_rows(["in the whole network", "value", "estimate", "95% interval"], rows)
+    for note in dict.fromkeys(notes):
+        say(note.replace("cannot tell", "Cannot tell") + ".")
+    if folder:
+        say(f"The estimates are in {folder / MANIFEST}")
+
+
+def _figure(number: float | None, is_share: bool) -> str:
+    if number is None:
+        return ""
+    return (
+        f"{number:.1%}"
+        if is_share
+        else f"{number:,.0f}"
+        if abs(number) >= 1000
+        else f"{number:.4g}"
+    )
 
 
 def _print_requests(web: dict[str, Any]) -> None:

@@ -70,6 +70,7 @@ class AttributedGraph:
         self.schema = schema
         self.edge_rows = edge_rows or EdgeRows.plain(*self.edge_positions())
         self.directed = directed
+        self._components: list[np.ndarray] = []  # once known; shallow copies share the list
         self.targets = targets or Targets()
         self.report = report or BuildReport()
         self.features = features or encode(attributes, schema)
@@ -251,7 +252,9 @@ class AttributedGraph:
         """The component number of each node."""
         from scipy.sparse.csgraph import connected_components
 
-        return connected_components(self.adjacency(), directed=False)[1]
+        if not self._components:
+            self._components.append(connected_components(self.adjacency(), directed=False)[1])
+        return self._components[0].copy()
 
     def subgraph(self, nodes: Iterable[Hashable]) -> "AttributedGraph":
         """The subgraph induced by these ids, in the order of their first mention."""

@@ -104,7 +104,7 @@ def remove_nodes(folder: Path, is_unwanted: Callable[[Hashable], bool]) -> None:
         return
     staying = [node for node in graph.ids.tolist() if node not in unwanted]
     facts = read_manifest(folder)
-    facts.update(sampled=len(staying), complete=False)
+    facts.update(sampled=len(staying), complete=False, estimates=None)
     facts["finished"] = bool(staying) and holds_finished_sample(folder)
     facts["stop_reason"] = "accounts opted out after they were drawn"
     web = facts.get("web") or {}

@@ -10,6 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError, SourceExhausted
+from sampler.estimates.surroundings import Surroundings
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import (
     COLLECTIONS,
@@ -103,6 +104,11 @@ class FetchedGraph(Known):
         if isinstance(source := self.replies.source, GraphSource):
             return WholeGraph(source).graph_around(nodes)
         return self.replies.subgraph(nodes)
+
+    def surroundings(
+        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool
+    ) -> Surroundings:
+        return Surroundings.of_replies(self.replies, self.ids(numbers), exclude, read)
 
     def most_taken(self, size: int) -> int:
         return len(self._codes)

@@ -6,6 +6,7 @@ from copy import copy
 
 import numpy as np
 
+from sampler.estimates.surroundings import InGraph, Surroundings
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.folding import fold
 from sampler.kernels.compilation import Record
@@ -29,6 +30,12 @@ class Known(ABC):
     @abstractmethod
     def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
         """A graph that holds these nodes, and that nothing else can change."""
+
+    @abstractmethod
+    def surroundings(
+        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool
+    ) -> Surroundings | InGraph:
+        """The lists of these nodes and, if they were `read`, the attributes of those listed."""
 
     @abstractmethod
     def most_taken(self, size: int) -> int:
@@ -81,11 +88,15 @@ class WholeGraph(Known):
     def ids(self, numbers: np.ndarray) -> list[Hashable]:
         return self.source.graph.ids.take(numbers).tolist()
 
-    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph | None:
+    def graph_around(self, nodes: Sequence[Hashable]) -> AttributedGraph:
         # To cut the nodes out would take longer than a walk; pandas copies only on a write.
         graph = copy(self.source.graph)
         graph.attributes = graph.attributes.copy(deep=False)
         return graph
+
+    def surroundings(self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool) -> InGraph:
+        held_out = None if self.source.held_out is None else self.source.held_out.copy()
+        return InGraph(self.graph_around(()), numbers, held_out, exclude, read)
 
     def most_taken(self, size: int) -> int:
         return size + self.source.graph.n_nodes - (self.source.population or 0)

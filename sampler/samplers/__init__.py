@@ -25,6 +25,7 @@ from sampler.samplers.walks.jump_walk import JumpWalk
 from sampler.samplers.walks.loop_erased import LoopErased
 from sampler.samplers.walks.mhrw import MHRW
 from sampler.samplers.walks.non_backtracking import NonBacktracking
+from sampler.samplers.walks.poll import Poll
 from sampler.samplers.walks.random_walk import RandomWalk
 from sampler.samplers.walks.restart_walk import RestartWalk
 
@@ -52,6 +53,7 @@ __all__ = [
     "NonBacktracking",
     "PageRank",
     "PartiallyInducedEdge",
+    "Poll",
     "RandomWalk",
     "Represent",
     "RepresentStar",

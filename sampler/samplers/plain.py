@@ -4,10 +4,15 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 
 import numpy as np
 
+from sampler.checks import require_number
 from sampler.errors import ContractError, SourceExhausted
+from sampler.estimates.designs import Design, WeightParts
+from sampler.estimates.surroundings import InGraph, Surroundings
+from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import is_missing
 from sampler.graph.schema import Schema
 from sampler.kernels.known import WholeGraph
+from sampler.samplers.chances import walk_design
 from sampler.samplers.sample import Cost, Sample
 from sampler.sources.base import Page, Row, Source
 from sampler.sources.memory import GraphSource
@@ -41,6 +46,7 @@ class Access:
         self._pages: dict[tuple[str, Hashable, int], Page] = {}
         self._shown = {*request.starts, *request.given}
         self._meter = request.new_meter()
+        self._visits: list[tuple[Hashable, float, int]] = []
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
         """The node's neighbors, in id order."""
@@ -64,6 +70,16 @@ class Access:
             {name: None if is_missing(row.get(name)) else row[name] for name in self.schema.columns}
             for row in rows
         ]
+
+    def visit(self, node: Hashable, weight: float) -> None:
+        """Count one step of a walk toward the node's weight. Call it before yielding the node.
+
+        `weight` is in inverse proportion to the long-run chance of standing there: 1 / degree for
+        a simple walk. The sample then has weights and gives estimates.
+        """
+        require_number("weight", weight, 0, above=True)
+        self.neighbors(node)
+        self._visits.append((node, weight, len(self.taken)))
 
     def random_node(self) -> Hashable:
         self._require_declared("random_node")
@@ -146,12 +162,36 @@ def draw_in_python(
             drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
     trace = np.array(list(drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
     nodes = list(drawn)
+    graph: AttributedGraph | None
     if isinstance(source, GraphSource):
         graph = WholeGraph(source).graph_around(nodes)
     else:
         graph = access._replies.subgraph(nodes)
     cost = Cost(*totals(access._meter)[:4])
-    return Sample(nodes, cost, trace, graph, reason if len(nodes) < request.size else None)
+    reason = reason if len(nodes) < request.size else None
+    return Sample(nodes, cost, trace, graph, reason, _design(access, request, nodes, trace))
+
+
+def _design(access: Access, request: Request, nodes: list[Hashable], trace: np.ndarray) -> Design:
+    if not access._visits:
+        return Design()
+    place_of = {node: place for place, node in enumerate(nodes)}
+    drawn_among_taken = np.cumsum([0, *(node in place_of for node in access.taken)])
+    kept = [visit for visit in access._visits if visit[0] in place_of]
+    places = np.array([place_of[node] for node, _, _ in kept], int)
+    if len(set(places)) < len(nodes):
+        raise ContractError("Call access.visit for every node that pick yields, or for none.")
+    amounts, taken = np.array([visit[1:] for visit in kept]).reshape(-1, 2).T
+    parts = WeightParts(places, amounts, drawn_among_taken[taken.astype(int)])
+    source, replies = access._source, access._replies
+
+    def around() -> Surroundings | InGraph:
+        if type(source) is GraphSource:
+            rows = source.graph.positions(nodes)
+            return WholeGraph(source).surroundings(rows, request.exclude, read=False)
+        return Surroundings.of_replies(replies, nodes, request.exclude, read=False)
+
+    return walk_design(source, request, replies.is_symmetric(), trace, parts, around)
 
 
 def _new_nodes(pick: Callable[[Access], Iterator[Hashable]], access: Access) -> Iterator[Hashable]:

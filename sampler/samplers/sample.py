@@ -1,21 +1,24 @@
 """What a sampler returns."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 from numbers import Integral
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError
+from sampler.estimates.designs import Design, Walked
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index
 from sampler.sources.meter import TRACE_COLUMNS
 
 if TYPE_CHECKING:
     import networkx as nx
+
+    from sampler.estimates.estimator import Estimator
 
 
 @dataclass(frozen=True)
@@ -26,18 +29,6 @@ class Cost:
     attribute_queries: int = 0
     random_queries: int = 0
     search_queries: int = 0
-
-
-class WeightParts(NamedTuple):
-    """Amounts that add up to the raw weights."""
-
-    places: np.ndarray  # in `Sample.nodes`
-    amounts: np.ndarray
-    drawn_before: np.ndarray  # how many nodes had been drawn when each amount arose
-
-    def head(self, size: int) -> "WeightParts":
-        kept = (self.drawn_before < size) & (self.places < size)
-        return WeightParts(self.places[kept], self.amounts[kept], self.drawn_before[kept])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -52,9 +43,7 @@ class Sample:
     _graph: AttributedGraph | None
     #: Why the sample is smaller than was asked, or why the source cut its exploring off, or None.
     stop_reason: str | None = None
-    weight_parts: WeightParts | None = None
-    #: Why a sampler that gives weights did not, or None.
-    weights_withheld: str | None = None
+    design: Design = Design()  # noqa: RUF009
     #: The method's own edges, if any: both ends as places in `nodes`, and the size that has them.
     kept_edges: np.ndarray | None = None
     #: The nodes' rows in the whole graph and its node count, once pickling has cut the graph down.
@@ -66,10 +55,57 @@ class Sample:
     @cached_property
     def weights(self) -> np.ndarray | None:
         """How much of the graph each node stands for, with mean 1, or None."""
-        if self.weight_parts is None or not self.nodes:
+        if not isinstance(self.design, Walked) or self.weights_withheld:
             return None
-        raw = np.bincount(self.weight_parts.places, self.weight_parts.amounts, len(self))
+        raw = np.bincount(self.design.parts.places, self.design.parts.amounts, len(self))
         return raw / raw.mean()
+
+    @property
+    def weights_withheld(self) -> str | None:
+        """Why `weights` is None, or None if there are weights."""
+        return self.design.why_no_weights()
+
+    def estimate(self, column: Any = None, kind: str | None = None) -> pd.DataFrame:
+        """Estimate shares or a mean over the whole network, with 95% intervals.
+
+        Parameters
+        ----------
+        column
+            A column's name, or values that you measured on the sampled nodes: a dict or Series by
+            id, or a list in the order of `nodes`. Leave it out for the network's number of nodes
+            and mean degree.
+        kind
+            "categorical" or "tags" for shares, or "numeric" for a mean. The default is the
+            column's kind, or a guess from the values.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each value seen, or for "mean", and one for "(missing)" if any is. The
+            columns are `estimate`, `low`, `high`, `effective_size` and `note`. Where the sample
+            cannot tell, the bounds are NaN and the note says why.
+
+        Raises
+        ------
+        CapabilityError
+            If the method does not draw by known chances. `poll`, `uniform` and the walks that give
+            weights do.
+
+        Examples
+        --------
+        >>> import networkx as nx, sampler
+        >>> sample = sampler.make_sampler("uniform").sample(nx.karate_club_graph(), size=34)
+        >>> sample.estimate("club")["estimate"].sort_index().to_dict()
+        {'Mr. Hi': 0.5, 'Officer': 0.5}
+        """
+        return self._estimator.network() if column is None else self._estimator.column(column, kind)
+
+    @cached_property
+    def _estimator(self) -> "Estimator":
+        from sampler.estimates.estimator import Estimator
+
+        graph = self._whole()
+        return Estimator(self.design, graph.attributes.iloc[graph.positions(self.nodes)], graph)
 
     @property
     def trace(self) -> pd.DataFrame:
@@ -103,7 +139,7 @@ class Sample:
             cost=Cost(*self.totals[size - 1, :4].tolist()),
             totals=self.totals[:size],
             stop_reason=None,
-            weight_parts=self.weight_parts.head(size) if self.weight_parts else None,
+            design=self.design.head(size),
         )
 
     def mask(self, graph: AttributedGraph | None = None) -> np.ndarray:
@@ -126,9 +162,12 @@ class Sample:
 
     def to_graph(self) -> AttributedGraph:
         """The induced subgraph. For a remote source it holds the links that the run saw."""
+        return self._whole().subgraph(self.nodes)
+
+    def _whole(self) -> AttributedGraph:
         if self._graph is None or not self.nodes:
             raise DataError(f"The sample is empty, because {self.stop_reason}.")
-        return self._graph.subgraph(self.nodes)
+        return self._graph
 
     def to_frame(self) -> pd.DataFrame:
         """The nodes' attributes, indexed by id, in the order drawn."""
@@ -150,7 +189,8 @@ class Sample:
         graph = self.to_graph() if self.nodes else None
         if graph is not None:
             graph.is_partial = True
-        return {**vars(self), "_graph": graph, "_rows": self._locate()}
+        state = {field.name: getattr(self, field.name) for field in fields(self)}
+        return state | {"_graph": graph, "_rows": self._locate(), "design": self.design.settled()}
 
     def __repr__(self) -> str:
         short = f", stopped because {self.stop_reason}" if self.stop_reason else ""

@@ -25,6 +25,11 @@ class Source(ABC):
     #: The number of nodes that a sample can hold, if known. It only checks and resolves `size`.
     population: int | None = None
 
+    @property
+    def has_partial_lists(self) -> bool:
+        """Whether a list that it gave was cut short or left unread. Weights are then withheld."""
+        return False
+
     @abstractmethod
     def neighbors(self, node: Hashable) -> Iterable[Hashable]:
         """The ids that `node` links to, in any order. Raise `KeyError` if there is no such node."""

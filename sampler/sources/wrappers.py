@@ -32,6 +32,10 @@ class Relay(Source):
         self.directed = inner.directed
         self.population = inner.population
 
+    @property
+    def has_partial_lists(self) -> bool:
+        return self.inner.has_partial_lists
+
     def neighbors(self, node: Hashable) -> Iterable[Hashable]:
         return self.inner.neighbors(node)
 

@@ -51,7 +51,8 @@ def content_digest(graph: AttributedGraph) -> str:
     try:
         return graph_digest(graph)
     except DataError:  # such a graph can still be studied in one process
-        return joblib.hash(vars(graph) | {"report": None, "outgoing": graph.outgoing}, "sha1")
+        derived = {"report": None, "_components": None, "outgoing": graph.outgoing}
+        return joblib.hash(vars(graph) | derived, "sha1")
 
 
 def local_modules() -> dict[str, Path]:

@@ -15,6 +15,8 @@ METADATA_KEY = b"sampler"
 COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
 # The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
 PICKS = "last_pick"
+# Metrics that are best near zero, so that neither the higher nor the lower mean wins.
+SIGNED = ("estimation_bias",)
 # Starts the name of a user's code that is known only by the command that ran it.
 RUN = "run="
 

@@ -104,7 +104,8 @@ def run_trial(
             crawls.crawl(max(curve.sizes.values()))
         for size, count, tasks in _by_size(curves):
             sample, seconds = crawls.of_size(count)
-            draw = Draw(graph.positions(sample.nodes), sample.weights, held_out, seed_of("model"))
+            positions = graph.positions(sample.nodes)
+            draw = Draw(positions, sample.weights, held_out, seed_of("model"), sample)
             shortfall = ""
             if len(sample) < count:
                 available = source.population

@@ -5,6 +5,7 @@ from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task, hold_out
 from sampler.tasks.classification import Classification
 from sampler.tasks.cluster_coverage import ClusterCoverage
 from sampler.tasks.distribution import Distribution
+from sampler.tasks.estimation import Estimation
 from sampler.tasks.node_classification import NodeClassification
 from sampler.tasks.recall import Recall
 from sampler.tasks.regression import Regression
@@ -16,6 +17,7 @@ __all__ = [
     "ClusterCoverage",
     "Distribution",
     "Draw",
+    "Estimation",
     "NodeClassification",
     "Protocol",
     "Recall",

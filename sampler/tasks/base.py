@@ -29,6 +29,8 @@ class Draw:
     weights: np.ndarray | None = None
     held_out: np.ndarray | None = None
     seed: int = 0
+    #: The sample itself, unless only ids were given.
+    sample: Sample | None = None
 
 
 @dataclass(frozen=True)
@@ -87,10 +89,10 @@ class Task(ABC):
                 raise CapabilityError(f"{self.name} cannot apply. {reason}")
             self._prepared = graph, params, self.prepare(graph)
         if isinstance(sample, Sample):
-            rows, weights = graph.positions(sample.nodes), sample.weights
+            draw = Draw(graph.positions(sample.nodes), sample.weights, held_out, seed, sample)
         else:
-            rows, weights = graph.positions(dict.fromkeys(sample)), None
-        scores = self._prepared[2](Draw(rows, weights, held_out, seed))
+            draw = Draw(graph.positions(dict.fromkeys(sample)), None, held_out, seed)
+        scores = self._prepared[2](draw)
         if scores.note:
             warnings.warn(scores.note, stacklevel=2)
         return scores.values

@@ -14,6 +14,7 @@ from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
 from sampler.testing.graphs import awkward_graphs, hub_graph, ordinary_graph
 from sampler.testing.strict import StrictSource
+from sampler.testing.weights import check_weights
 
 SIZE = 30
 START = "n0"
@@ -36,6 +37,7 @@ def check_sampler(sampler: Sampler) -> None:
             _is_valid(sampler, awkward, size, f"{size} node(s) of {name}")
     _stops_when_dry(sampler, awkward_graphs()["many small components"])
     _ignores_ids(sampler)
+    check_weights(sampler)
 
 
 def _require(holds: object, promise: str) -> None:

@@ -4,6 +4,7 @@ from contextlib import closing
 from dataclasses import asdict
 from urllib.parse import quote
 
+import networkx as nx
 import pytest
 
 import sampler
@@ -118,3 +119,23 @@ def test_the_report_of_an_unfinished_run_beside_a_finished_sample(tmp_path, caps
         server.intercept = break_the_next_list
         assert main([*command, "--size", "25"]) == 0
     assert "Went round 1 account that failed" in capsys.readouterr().out
+
+
+def test_a_crawl_prints_and_stores_estimates_or_says_why_not(tmp_path, capsys):
+    path, out = tmp_path / "data.sqlite", tmp_path / "out"
+    with closing(sqlite3.connect(path)) as database, database:
+        database.execute("create table edges (source integer, target integer)")
+        database.execute("create table nodes (id integer, team text)")
+        links = nx.random_regular_graph(10, 1000, seed=0).edges
+        database.executemany("insert into edges values (?, ?)", links)
+        teams = [(node, "blue" if node % 4 else "red") for node in range(1000)]
+        database.executemany("insert into nodes values (?, ?)", teams)
+    command = ["crawl", str(path), "0", "--out", str(out), "--size", "150"]
+    assert main([*command, "--method", "poll"]) == 0
+    rows = {row["value"]: row for row in json.loads((out / "crawl.json").read_text())["estimates"]}
+    assert 0.18 < rows["red"]["low"] < 0.25 < rows["red"]["high"] < 0.32
+    assert rows["nodes"]["low"] < 1000 < rows["nodes"]["high"]
+    assert f"{rows['red']['low']:.1%} to {rows['red']['high']:.1%}" in capsys.readouterr().out
+    assert main(command) == 0
+    assert "there are no estimates" in capsys.readouterr().out
+    assert json.loads((out / "crawl.json").read_text())["estimates"] is None

@@ -9,7 +9,6 @@ import pandas as pd
 import pytest
 
 import sampler
-from sampler.samplers.sample import WeightParts
 
 IDS = ["=a", "007", "New <York>", "é\"'\n"]
 EDGES = [(IDS[0], IDS[1]), (IDS[1], IDS[2]), (IDS[2], IDS[3]), (IDS[3], "left out")]
@@ -34,9 +33,10 @@ ORDER = [IDS[2], IDS[0], IDS[1], IDS[3]]
 
 
 def drawn(graph, order, weights=None):
-    parts = weights and WeightParts(np.arange(len(order)), np.array(weights), np.arange(len(order)))
     sample = sampler.make_sampler("uniform").sample(graph, size=len(order))
-    return replace(sample, nodes=order, weight_parts=parts)
+    sample = replace(sample, nodes=order)
+    vars(sample)["weights"] = weights and np.array(weights) / np.mean(weights)
+    return sample
 
 
 @pytest.fixture(scope="module")

@@ -53,7 +53,7 @@ def test_a_walk_that_outgrows_its_log_keeps_every_visit(monkeypatch):
     graph, method = nx.path_graph(400), make_sampler("random_walk")
     roomy = method.sample(graph, 400, start=0)
     monkeypatch.setattr("sampler.samplers.walks.visits.ENTRIES_PER_NODE", 1)
-    assert len(roomy.weight_parts.places) > 400
+    assert len(roomy.design.parts.places) > 400
     assert np.array_equal(method.sample(graph, 400, start=0).weights, roomy.weights)
 
 

@@ -11,10 +11,6 @@ from sampler.sources.base import Source
 from sampler.sources.meter import TRACE_COLUMNS, Stop, totals
 from sampler.sources.request import Request
 
-CHOSEN_BY_CONTENT = (
-    "its nodes are chosen for their content, not by chance; to estimate shares, use random_walk"
-)
-
 
 class GuidedSampler(Sampler):
     """A pairing of an explorer and a chooser. A limit shortens the exploring, not the sample."""
@@ -50,5 +46,4 @@ class GuidedSampler(Sampler):
             trace,
             survey.backend.graph_around(nodes),
             reason if is_cut_off or len(nodes) < request.size else None,
-            weights_withheld=CHOSEN_BY_CONTENT,
         )

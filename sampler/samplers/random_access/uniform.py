@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 
+from sampler.estimates.designs import Design, Even, Spoiled
 from sampler.kernels.compilation import kernel
-from sampler.kernels.driver import Launch
+from sampler.kernels.driver import Launch, Outcome
 from sampler.kernels.run import Run, random_new_node, take
+from sampler.samplers.chances import GIVEN
 from sampler.samplers.compiled import CompiledSampler
+from sampler.sources.base import Source
+from sampler.sources.request import Request, n_available
 
 
 @dataclass
@@ -18,6 +22,9 @@ class Uniform(CompiledSampler):
 
     def prepare(self, run: Run) -> Launch:
         return (_draw,)
+
+    def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
+        return Spoiled(GIVEN) if request.given else Even(n_available(source, request.exclude))
 
 
 @kernel

@@ -1,19 +1,20 @@
 """Frontier sampling."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sampler.checks import require_whole
+from sampler.estimates.designs import Design, Walked
 from sampler.kernels.compilation import kernel, routine
-from sampler.kernels.driver import Launch
+from sampler.kernels.driver import Launch, Outcome
 from sampler.kernels.primitives import below, uniform
-from sampler.kernels.run import (
-    Run,
-)
+from sampler.kernels.run import Run
 from sampler.kernels.view import random_node
 from sampler.samplers.walks.steps import arrive, degree, random_neighbor
 from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visit
+from sampler.sources.base import Source
+from sampler.sources.request import Request
 
 
 @dataclass
@@ -37,6 +38,11 @@ class Frontier(WeightedWalk):
 
     def prepare(self, run: Run) -> Launch:
         return _walk, new_visits(run), np.zeros(self.walkers, np.int64)
+
+    def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
+        design = super().design(outcome, source, request)
+        is_one = self.walkers == 1
+        return replace(design, is_one_walker=is_one) if isinstance(design, Walked) else design
 
 
 @routine

@@ -2,12 +2,9 @@
 
 from dataclasses import dataclass
 
-from sampler.kernels.compilation import kernel
+from sampler.kernels.compilation import inlined, kernel
 from sampler.kernels.driver import Launch
-from sampler.kernels.run import (
-    Run,
-    start_node,
-)
+from sampler.kernels.run import Run, start_node
 from sampler.samplers.walks.steps import arrive, degree, random_neighbor
 from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visit
 
@@ -27,16 +24,21 @@ class NonBacktracking(WeightedWalk):
         return _walk, new_visits(run)
 
 
+@inlined
+def step_on(run: Run, visits: Visits, node: int, previous: int) -> tuple[int, int]:
+    """Visit the node. Returns the next one, and the one not to go back to from there."""
+    visit(run, visits, node, 1 / max(degree(run, node), 1))
+    detour = arrive(run, node)
+    if detour >= 0:
+        return detour, -1
+    following = random_neighbor(run, node)
+    while following == previous and degree(run, node) > 1:
+        following = random_neighbor(run, node)
+    return following, node
+
+
 @kernel
 def _walk(run: Run, visits: Visits) -> None:
     node, previous = start_node(run), -1
     while True:
-        visit(run, visits, node, 1 / max(degree(run, node), 1))
-        detour = arrive(run, node)
-        if detour >= 0:
-            node, previous = detour, -1
-            continue
-        following = random_neighbor(run, node)
-        while following == previous and degree(run, node) > 1:
-            following = random_neighbor(run, node)
-        node, previous = following, node
+        node, previous = step_on(run, visits, node, previous)

@@ -1,14 +1,18 @@
 """Walks whose weights are their visits, logged so that every prefix has its own."""
 
-from typing import NamedTuple
+from functools import partial
+from typing import ClassVar, NamedTuple
 
 import numpy as np
 
+from sampler.estimates.designs import Design, WeightParts
 from sampler.kernels.compilation import inlined
-from sampler.kernels.driver import Launch, node_array
+from sampler.kernels.driver import Outcome, node_array
 from sampler.kernels.run import Outgrown, Run
+from sampler.samplers.chances import walk_design
 from sampler.samplers.compiled import CompiledSampler
-from sampler.samplers.sample import WeightParts
+from sampler.sources.base import Source
+from sampler.sources.request import Request
 
 ENTRIES_PER_NODE = 16
 
@@ -25,17 +29,21 @@ class Visits(NamedTuple):
 class WeightedWalk(CompiledSampler):
     """A walk whose kernel takes `new_visits(run)` first, and calls `visit` at each step."""
 
-    weighted = True
+    #: Whether the kernel reads the attributes of every neighbor of the nodes that it takes.
+    reads_neighbors: ClassVar[bool] = False
 
-    def weigh(self, run: Run, arguments: Launch, drawn: np.ndarray) -> WeightParts:
-        visits, used = arguments[0], slice(1, run.state.n_visits + 1)
+    def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
+        known, drawn, leg = outcome.known, outcome.drawn, outcome.legs[-1]
+        visits, used = leg.arguments[0], slice(1, leg.run.state.n_visits + 1)
         place_of = np.zeros(len(visits.latest), np.int32)
         place_of[drawn] = np.arange(1, len(drawn) + 1)
         places = place_of[visits.nodes[used]] - 1
         kept = places >= 0
-        return WeightParts(
+        parts = WeightParts(
             places[kept], visits.amounts[used][kept], visits.drawn_before[used][kept]
         )
+        around = partial(known.surroundings, drawn, request.exclude, self.reads_neighbors)
+        return walk_design(source, request, known.is_symmetric(), outcome.totals, parts, around)
 
 
 def new_visits(run: Run) -> Visits:

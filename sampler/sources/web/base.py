@@ -140,6 +140,10 @@ class WebSource(CachedSource):
     def has_gaps(self) -> bool:
         return bool(self.tally.failed or self.tally.failed_searches)
 
+    @property
+    def has_partial_lists(self) -> bool:
+        return bool(self.tally.cut_lists or self.tally.hidden_lists or self.tally.failed)
+
     def has_opted_out(self, node: Hashable) -> bool:
         return node in self._connection.opt_outs
 

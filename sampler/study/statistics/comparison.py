@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from sampler.study.results import Results
+from sampler.study.results import SIGNED, Results
 from sampler.study.statistics.differences import FAMILY, choose_reference, paired_differences
 from sampler.study.summary import BOTH_QUERIES, CURVE, headline_rows
 
@@ -37,7 +37,8 @@ def compare(
     direction = np.where(rows["metric"].isin(results.lower_is_better), -1, 1)
     side = (rows["difference_low"] > 0).astype(int) - (rows["difference_high"] < 0)
     verdicts = (direction * side).map(dict(zip((1, 0, -1), VERDICTS, strict=True)))
-    return rows.assign(verdict=verdicts.where(rows["difference"].notna(), ""))
+    is_judged = rows["difference"].notna() & ~rows["metric"].isin(SIGNED)
+    return rows.assign(verdict=verdicts.where(is_judged, ""))
 
 
 def standings(compared: pd.DataFrame) -> pd.DataFrame:
@@ -55,6 +56,7 @@ def sizes_to_match(
     Nothing is extrapolated: `bound` is "about" between two sizes, "at most" if the smallest size
     is enough, and "more than" if the largest is not.
     """
+    targets = targets[~targets["metric"].isin(SIGNED)]
     goals = targets[CURVE[:-1]].assign(target=targets["mean"]).dropna()
     others = summary[~summary["sampler"].isin(targets["sampler"])].dropna(subset="mean")
     rows = others.merge(goals, on=CURVE[:-1]).sort_values("size_nodes")

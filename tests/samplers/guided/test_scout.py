@@ -93,7 +93,7 @@ def test_what_was_read_is_kept_when_the_source_gives_out():
 def test_weights_are_withheld_with_the_reason():
     sample = Scout().sample(random_graph(0), 10)
     assert sample.weights is None
-    assert "not by chance" in sample.weights_withheld
+    assert "unknown amounts" in sample.weights_withheld
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array])

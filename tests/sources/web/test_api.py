@@ -83,3 +83,11 @@ def test_a_mistyped_description(api, old, new, message):
     api.description = API.replace(old, new)
     with pytest.raises(ParameterError, match=f"api.yaml.*{re.escape(message)}"):
         api.source()
+
+
+def test_a_cut_list_withholds_the_weights_of_mutual_links(api, out):
+    api.description = "server: SERVER\ndirected: false\nneighbors: {url: '/{id}', paging: none}"
+    api.intercept = lambda path: (200, ["a", "b", "c"], {})
+    source = api.source(attributes=None, max_neighbors=2)
+    result = sampler.crawl(source, "a", out, 2, "random_walk")
+    assert result.sample.weights is None and "cut" in result.facts["weights_withheld"]

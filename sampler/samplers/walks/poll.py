@@ -1,0 +1,79 @@
+"""A walk that also reads every neighbor that it is shown."""
+
+from dataclasses import dataclass, replace
+
+from sampler.errors import ParameterError, unknown_name
+from sampler.estimates.designs import Design, Walked
+from sampler.kernels.compilation import kernel
+from sampler.kernels.driver import Launch, Outcome
+from sampler.kernels.run import Run, is_taken, start_node
+from sampler.kernels.view import link, neighbors, read, receive
+from sampler.samplers.walks.non_backtracking import step_on
+from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits
+from sampler.sources.base import Source
+from sampler.sources.memory import GraphSource
+from sampler.sources.request import Request
+
+
+@dataclass
+class Poll(WeightedWalk):
+    """Walks without backtracking and reads all neighbors, so that `Sample.estimate` can use them.
+
+    Choose it where attributes come with a list. Where each profile is charged, `non_backtracking`
+    draws the same nodes without reading the others.
+
+    Parameters
+    ----------
+    degree
+        The column that holds each node's number of neighbors, such as a count of friends. True
+        takes the numbers from a graph in memory, and False does without them.
+
+    References
+    ----------
+    Lu, "Linked ego networks", Social Networks 2013. Dasgupta, Kumar and Sivakumar, "Social
+    sampling", KDD 2012.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> graph = nx.random_regular_graph(20, 2000, seed=0)
+    >>> nx.set_node_attributes(graph, {node: node % 4 == 0 for node in graph}, "member")
+    >>> share = Poll().sample(graph, size=100).estimate("member").loc[True]
+    >>> bool(0.2 < share.low < 0.25 < share.high < 0.3)
+    True
+    """
+
+    name = "poll"
+    reads_neighbors = True
+    degree: str | bool = True
+
+    def check_params(self) -> None:
+        if not isinstance(self.degree, str | bool):
+            raise ParameterError(f"degree={self.degree!r}: give a column's name, true or false.")
+
+    def check_source(self, source: Source) -> None:
+        super().check_source(source)
+        columns = source.schema.columns
+        if type(source) is GraphSource:
+            columns = tuple(source.graph.attributes)
+        if isinstance(self.degree, str) and self.degree not in columns:
+            raise unknown_name("degree column", self.degree, columns)
+
+    def prepare(self, run: Run) -> Launch:
+        return _walk, new_visits(run)
+
+    def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
+        design = super().design(outcome, source, request)
+        return replace(design, degree=self.degree) if isinstance(design, Walked) else design
+
+
+@kernel
+def _walk(run: Run, visits: Visits) -> None:
+    node, previous = start_node(run), -1
+    while True:
+        if not is_taken(run, node):
+            low, high = neighbors(run.graph, node)
+            for slot in range(low, high):
+                read(run.graph, link(run.graph, slot))
+            receive(run.graph)
+        node, previous = step_on(run, visits, node, previous)

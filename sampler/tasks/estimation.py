@@ -1,0 +1,102 @@
+"""How well a sample estimates the shares or the mean of a column."""
+
+import numpy as np
+import pandas as pd
+
+from sampler.errors import CapabilityError, unknown_name
+from sampler.estimates.values import declared_kind, indicators, resolve_kind
+from sampler.graph.attributed import AttributedGraph
+from sampler.graph.features import as_numbers
+from sampler.tasks.base import Draw, Scorer, Scores, Task
+
+#: Rarer values are left out, as they would hide the error in the common ones.
+LEAST_SHARE = 0.02
+
+
+class Estimation(Task):
+    """Scores `Sample.estimate` against the truth, over a column's common values or its mean.
+
+    `estimation_error` is the mean absolute error, and `estimation_bias` the signed error for the
+    commonest value. For a mean, both are in standard deviations. `intervals_given` is the share of
+    the estimates that have an interval, `interval_coverage` the share of those that hold the truth,
+    and `interval_width` their mean width. A sample that gives no estimates is scored on its plain
+    shares.
+
+    Parameters
+    ----------
+    column
+        The default is the graph's class, or else its first column of categories, tags or numbers.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> club = AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> everyone = sampler.make_sampler("uniform").sample(club, size=1.0)
+    >>> Estimation("club").score(club, everyone)["estimation_error"]
+    0.0
+    """
+
+    name = "estimation"
+    lower_is_better = ("estimation_error", "interval_width")
+
+    def __init__(self, column: str | None = None) -> None:
+        self.column = column
+
+    def why_not(self, graph: AttributedGraph) -> str | None:
+        if (name := self._name(graph)) is None:
+            return "The graph has no categories, tags or numbers to estimate."
+        if name not in graph.attributes:
+            return str(unknown_name("column", name, graph.attributes.columns))
+        return None if graph.attributes[name].notna().any() else f"{name} has no values."
+
+    def prepare(self, graph: AttributedGraph) -> Scorer:
+        name = self._name(graph) or ""
+        cells = graph.attributes[name]
+        kind = resolve_kind(cells, None, declared_kind(graph, name))
+        truth = _plain(cells, kind).sort_values(ascending=False, kind="stable")
+        truth = truth.iloc[: max((truth >= LEAST_SHARE).sum(), 1)]
+        unit = (np.nanstd(as_numbers(cells)) or 1.0) if kind == "numeric" else 1.0
+
+        def score(draw: Draw) -> Scores:
+            table, note = _estimated(draw, name, kind)
+            if table is None:
+                table = _plain(cells.iloc[draw.rows], kind).to_frame("estimate")
+            seen = table[table.index.isin(truth.index)].reindex(columns=["estimate", "low", "high"])
+            found = seen["estimate"].reindex(truth.index)
+            errors = ((found if kind == "numeric" else found.fillna(0)) - truth) / unit
+            given = seen.dropna()
+            slack = 1e-9 * unit  # a whole graph's interval is a point, up to rounding
+            holds = truth[given.index].between(given["low"] - slack, given["high"] + slack)
+            values = {
+                "estimation_error": errors.abs().mean(),
+                "estimation_bias": errors.iloc[0],
+                "intervals_given": len(given) / max(len(seen), 1),
+                "interval_coverage": holds.mean(),
+                "interval_width": (given["high"] - given["low"]).mean() / unit,
+            }
+            return Scores({metric: float(value) for metric, value in values.items()}, note)
+
+        return score
+
+    def _name(self, graph: AttributedGraph) -> str | None:
+        schema = graph.schema
+        names = self.column, graph.targets.classification, *schema.discrete, *schema.numeric
+        return next(filter(None, names), None)
+
+
+def _estimated(draw: Draw, name: str, kind: str) -> tuple[pd.DataFrame | None, str]:
+    try:
+        table = draw.sample.estimate(name, kind) if draw.sample else None
+    except CapabilityError:
+        table = None
+    if table is None or table["estimate"].isna().all():
+        return None, "The sample gives no estimates, so its plain shares were scored."
+    return table, "The sample gave no interval." if table["low"].isna().all() else ""
+
+
+def _plain(cells: pd.Series, kind: str) -> pd.Series:
+    if kind == "numeric":
+        return pd.Series({"mean": pd.Series(as_numbers(cells)).mean()})
+    matrix, labels = indicators(cells, kind)
+    shares = matrix.sum(axis=0) / max(len(cells), 1)
+    return pd.Series(shares, pd.Index(labels, dtype=object, tupleize_cols=False))
