@@ -41,8 +41,8 @@ def truths(graph):
             continue
         matrix, labels = indicators(cells, kind)
         shares = dict(zip(labels, matrix.mean(axis=0), strict=True))
-        least = min(LEAST_SHARE, *sorted(shares.values())[-3:])
-        found[name] = {label: share for label, share in shares.items() if share >= least > 0}
+        least = min(LEAST_SHARE, max(shares.values()))
+        found[name] = {label: share for label, share in shares.items() if share >= least}
     return found
 
 

@@ -14,6 +14,7 @@ from sampler.estimates.surroundings import InGraph, Surroundings
 MOST_OUT_OF_REACH = 0.1
 #: A walk is confined if its size estimate, moved halfway to its upper bound, is below this share.
 LEAST_SIZE = 0.8
+MOST_SKIPPED = 0.01
 
 
 class WeightParts(NamedTuple):
@@ -118,7 +119,15 @@ class Walked(Design):
 
     @cached_property
     def network_size(self) -> tuple[float, float, float] | None:
-        return network_size(self.visits(PARTS), self.lists) if self.size >= 2 * PARTS else None
+        if self.size < 2 * PARTS or self.skips_nodes:
+            return None
+        return network_size(self.visits(PARTS), self.lists)
+
+    @cached_property
+    def skips_nodes(self) -> bool:
+        """Whether so many steps were on excluded nodes that the lists kept miss a part."""
+        ends = self.visits(1) @ self.lists
+        return bool((ends @ ~self.around.neighbors.eligible)[0] > MOST_SKIPPED * ends.sum())
 
     @property
     def too_small(self) -> str | None:

@@ -12,10 +12,11 @@ from sampler.estimates import evidence
 from sampler.estimates.designs import Design, Even, Walked
 from sampler.estimates.evidence import Weighted
 from sampler.estimates.intervals import mean_bounds, share_bounds, tail_weight
-from sampler.estimates.mixing import is_sticky, lingers
+from sampler.estimates.mixing import is_sticky, keeps_to_one_value, lingers
 from sampler.estimates.values import declared_kind, indicators, measured, resolve_kind
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_numbers
+from sampler.graph.infer import is_date
 
 COLUMNS = ["estimate", "low", "high", "effective_size", "note"]
 FEWEST_NODES = 30
@@ -50,7 +51,11 @@ class Estimator:
             labels = ["mean"] if kind == "numeric" else indicators(cells, kind).labels
             return _refused(labels[:-1] or labels, self.refusal)
         doubt = self.doubt or self._doubt_about(cells, kind)
+        if self.walk and kind == "categorical" and not doubt and keeps_to_one_value(cells):
+            doubt = "the walk hardly ever left one value, and the others may be a closed group"
         seen, values, note = self._evidence(cells, name, kind)
+        if kind == "numeric" and is_date(cells):
+            note = "in days since 1970"
         tables = [self._shares(seen, values, kind, doubt)]
         if kind == "numeric":
             tables.insert(0, self._mean(seen, as_numbers(values), doubt))
@@ -67,6 +72,8 @@ class Estimator:
         if (listed := self._neighbor_degrees[0]) is not None:
             seen, degrees = evidence.of_neighbors(self.walk, listed), listed
         size = _refused(labels[:1], "the walk seldom met a node twice; crawl more")
+        if self.walk.skips_nodes:
+            size = _refused(labels[:1], "the walk passed through many excluded nodes")
         if found := self.walk.network_size:
             size = _table(labels[:1], *found, np.nan, doubt or self._unreached_doubt)
         return pd.concat([size, self._mean(seen, degrees, doubt).set_axis(labels[1:])])
@@ -76,7 +83,7 @@ class Estimator:
         """Why no estimate from this sample gets an interval, or the empty text."""
         n = len(self.own)
         if n < FEWEST_NODES and self._unseen:
-            return f"{n} nodes are too few; draw at least {FEWEST_NODES}"
+            return f"the sample is too small; draw at least {FEWEST_NODES} nodes"
         if self.walk is None:
             return ""
         if not self.walk.is_one_walker:
@@ -102,8 +109,7 @@ class Estimator:
             values = indicators(cells, kind).matrix
         if not is_sticky(values):
             return ""
-        what = "these values come" if cells.name is None else f"{cells.name} comes"
-        return f"{what} in long runs, so the walk has not mixed; crawl more"
+        return f"{cells.name} comes in long runs, so the walk has not mixed; crawl more"
 
     @property
     def _unseen(self) -> float:
@@ -134,6 +140,12 @@ class Estimator:
         profiles = self.walk.around.neighbors.profiles
         if profiles is None or name not in profiles:
             return evidence.of_walk(self.walk), cells, ""
+        if self.walk.skips_nodes:
+            return (
+                evidence.of_walk(self.walk),
+                cells,
+                "neighbors were not used, as many are excluded",
+            )
         degrees, note = self._neighbor_degrees
         if degrees is not None:
             return evidence.of_neighbors(self.walk, degrees), profiles[name], note
@@ -172,7 +184,7 @@ class Estimator:
         spread = seen.means(sparse.csr_array(scaled[:, None])).shrunk(self._unseen)
         if self._unseen and not doubt:
             if len(present) < FEWEST_NODES:
-                doubt = f"only {len(present)} nodes have a value; draw more"
+                doubt = f"fewer than {FEWEST_NODES} nodes have a value; draw more"
             elif not scaled.any():
                 doubt = "all values seen are equal, which says nothing of the rare others"
             elif min(tail_weight(scaled), tail_weight(spread.influence[:, 0])) > HEAVIEST_TAIL:

@@ -101,6 +101,8 @@ def of_link_ends(walk: Walked) -> LinkEnds:
 def neighbor_degrees(walk: Walked, own: pd.DataFrame) -> tuple[np.ndarray | None, str]:
     """The degree of each neighbor if it is known, and a note if a column for it was no use."""
     neighbors, name = walk.around.neighbors, walk.degree
+    if walk.skips_nodes:
+        return None, ""
     if neighbors.profiles is None or not isinstance(name, str):
         return neighbors.degrees if name else None, ""
     degrees = as_numbers(neighbors.profiles.reindex(columns=[name])[name])

@@ -1,6 +1,7 @@
 """Whether a walk has forgotten where it was, and the size of the network that it wandered in."""
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 from scipy.special import stdtrit
 
@@ -14,6 +15,7 @@ FEWEST_MEETINGS = 20
 MOST_CORRELATION, MOST_EXCESS = (0.15, 6), (0.5, 12)
 #: The share of the overlap between successive nodes that may be left within the horizon.
 MOST_LEFT = 0.06
+FEWEST_DEPARTURES = 4
 
 
 def horizon(n: int) -> int:
@@ -28,6 +30,15 @@ def is_sticky(values: sparse.csr_array) -> bool:
     variance = float((values.data**2).sum()) / n - chance
     covariance = _Products(values).mean(1, horizon(n)) - chance
     return variance > 1e-12 and covariance / variance > _allowed(MOST_CORRELATION, n)
+
+
+def keeps_to_one_value(cells: pd.Series) -> bool:
+    """Whether the walk met other values too seldom to show how soon it comes back from them."""
+    codes = pd.factorize(cells, use_na_sentinel=False)[0]
+    is_other = (codes != np.bincount(codes).argmax()).astype(int)
+    return bool(
+        (np.diff(is_other, prepend=0) > 0).sum() < FEWEST_DEPARTURES and is_other.mean() < 0.5
+    )
 
 
 def lingers(lists: sparse.csr_array) -> bool:

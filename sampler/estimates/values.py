@@ -15,6 +15,8 @@ from sampler.graph.infer import guess_kinds, holds
 from sampler.graph.schema import KINDS
 
 MISSING = "(missing)"
+#: The name of values that come without one.
+MEASURED = "value"
 ESTIMATED_KINDS = ("categorical", "numeric", "tags")
 
 
@@ -39,13 +41,13 @@ def measured(values: Any, ids: pd.Index) -> pd.Series:
                 f"{absent.tolist()[0]!r}. Index them by id, with None where there is no answer. "
                 "If you measured only the first k nodes, use sample.head(k)."
             )
-        return values.reindex(ids)
+        return values.reindex(ids).rename(values.name or MEASURED)
     if not pd.api.types.is_list_like(values) or len(values := list(values)) != len(ids):
         raise ParameterError(
             f"Give a column's name, a dict or Series by id, or a list of {len(ids):,} values in "
             "the order of sample.nodes."
         )
-    return pd.Series(values, ids)
+    return pd.Series(values, ids, name=MEASURED)
 
 
 def declared_kind(graph: AttributedGraph, name: str) -> str | None:

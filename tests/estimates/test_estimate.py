@@ -176,6 +176,28 @@ def test_a_walk_between_two_towns_gives_no_narrow_wrong_interval(bridges):
     assert rows["note"][rows.low.isna()].str.startswith("cannot tell").all()
 
 
+def test_a_closed_minority_gets_no_narrow_wrong_interval():
+    shape = nx.stochastic_block_model(
+        [1900, 100], [[0.006, 7e-5], [7e-5, 0.1]], seed=1, sparse=True
+    )
+    towns = sampler.AttributedGraph.from_networkx(shape)
+    rows = pd.concat(
+        make_sampler("poll").sample(towns, 200, s).estimate("block") for s in range(30)
+    )
+    truth = rows.index.map({0: 0.95, 1: 0.05})
+    assert ((rows.high < truth) | (rows.low > truth)).sum() <= 2
+
+
+def test_excluded_hubs_are_left_out_of_the_estimate(graph):
+    hubs = graph.ids[graph.degrees > 8]
+    samples = [make_sampler("poll").sample(graph, 200, seed, exclude=hubs) for seed in range(20)]
+    rows = pd.concat(sample.estimate("friends") for sample in samples)
+    assert rows.estimate.mean() == pytest.approx(graph.degrees[graph.degrees <= 8].mean(), rel=0.01)
+    assert rows.low.notna().mean() > 0.8 and np.isnan(
+        samples[0].estimate().loc["nodes", "estimate"]
+    )
+
+
 def test_a_mean_that_rests_on_rare_giants_gets_no_interval(graph):
     sample = make_sampler("uniform").sample(graph, 400)
     row = sample.estimate(np.random.default_rng(0).pareto(0.7, 400)).loc["mean"]
@@ -186,12 +208,13 @@ def test_small_components_widen_shares_and_then_withhold_weights():
     def walk(triangles):
         pieces = [nx.random_regular_graph(8, 900, 0), *[nx.cycle_graph(3)] * triangles]
         shape = nx.disjoint_union_all(pieces)
-        nx.set_node_attributes(shape, {node: node >= 900 for node in shape}, "apart")
+        nx.set_node_attributes(shape, {node: node >= 900 or node % 2 for node in shape}, "odd")
         return make_sampler("random_walk").sample(shape, 300, start=0)
 
-    assert walk(30).estimate("apart").loc[False, "low"] < 900 / 990
+    whole, pieces = (walk(n).estimate("odd").loc[1] for n in (0, 30))
+    assert pieces.high == pytest.approx(whole.high * 900 / 990 + 90 / 990, abs=0.005)
     assert walk(300).weights is None and "50% of the nodes" in walk(300).weights_withheld
-    assert walk(300).estimate("apart")["estimate"].isna().all()
+    assert walk(300).estimate("odd")["estimate"].isna().all()
 
 
 def test_a_source_that_knows_its_size_reveals_what_a_walk_cannot_reach():
