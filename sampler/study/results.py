@@ -43,6 +43,8 @@ class Results:
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
     # Under "sampler" and "task", the labels that ran a user's code, and which code that was.
     user_code: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The label that the others are compared with, or "" for the default.
+    reference: str = ""
 
     def rows_of(self, part: str) -> pd.DataFrame:
         """The rows of a part's datasets, samplers and tasks; none if there is no such part."""

@@ -86,7 +86,7 @@ def test_names_stay_text_in_the_page_the_summary_and_the_terminal(capsys):
 
 
 def test_the_guide_runs_as_written(capsys):
-    guide = (EXAMPLE.parents[1] / "docs" / "your-graph.md").read_text(encoding="utf-8")
+    guide = (EXAMPLE.parents[1] / "docs" / "start.md").read_text(encoding="utf-8")
     Path("shops.csv").rename("edges.csv")
     for command in re.findall(r"^sampler (.*)", guide, re.MULTILINE):
         assert main(shlex.split(command.replace("trials=10", "trials=1"))) == 0

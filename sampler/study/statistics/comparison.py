@@ -16,6 +16,8 @@ MATCH_COLUMNS = ["match_nodes", "match_neighbor_queries", f"match_{BOTH_QUERIES}
 
 def reference_of(results: Results) -> str:
     scored = set(results.scores["sampler"].unique())
+    if results.reference in scored:
+        return results.reference
     return choose_reference(label for label in results.samplers if label in scored)
 
 
