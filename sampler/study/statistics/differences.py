@@ -1,5 +1,6 @@
 """Paired differences from a reference sampler, with simultaneous bootstrap intervals."""
 
+import re
 from collections.abc import Iterable
 from functools import lru_cache
 from math import ceil
@@ -9,6 +10,7 @@ import pandas as pd
 from numpy.typing import NDArray
 from scipy.special import stdtrit
 
+from sampler.errors import ParameterError
 from sampler.graph.scaling import exponent_of, near_one
 from sampler.study.conditions import plain_label
 
@@ -24,6 +26,19 @@ def choose_reference(labels: Iterable[str]) -> str:
     """`si` if it is among the labels, else `si` under its first conditions, else the first."""
     preferred = sorted(labels, key=lambda label: (label != "si", plain_label(label) != "si"))
     return next(iter(preferred), "")
+
+
+def resolve_reference(labels: Iterable[str], name: str) -> str:
+    """The label that `name` means: itself, or else the only label of the sampler of that name."""
+    labels = list(labels)
+    if name in labels:
+        return name
+    variants = [label for label in labels if re.split(r"[(\[,]", label)[0].strip() == name]
+    if len(variants) == 1:
+        return variants[0]
+    problem = "fits several samplers" if variants else "is not a sampler of this study"
+    choices = "; ".join(variants or labels)
+    raise ParameterError(f"The reference {name!r} {problem}. Choose one of: {choices}.")
 
 
 def paired_differences(table: pd.DataFrame, reference: str) -> pd.DataFrame:

@@ -2,11 +2,13 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from sampler.errors import ParameterError
 from sampler.study.statistics.differences import (
     choose_reference,
     half_widths,
     paired_differences,
     resamples_for,
+    resolve_reference,
 )
 from tests.study.results import results_of
 
@@ -62,3 +64,12 @@ def test_equal_differences_need_enough_trials():
     assert np.isnan(half_widths(np.full((1, 5), 0.1), 0.05))  # a sign test gives 1/16
     assert half_widths(np.full((1, 6), 0.1), 0.05) == 0
     assert np.isnan(half_widths(np.ones((1, 1)), 0.05))
+
+
+def test_a_reference_is_a_label_or_the_name_of_one_sampler():
+    labels = ["si", "si(a=1)", "mine(p=2) [noise.blank=0.1]", "fire(p=1)", "fire(p=2)"]
+    assert [resolve_reference(labels, name) for name in ("si", "mine")] == labels[0:3:2]
+    with pytest.raises(ParameterError, match=r"several.*: fire\(p=1\); fire\(p=2\)\."):
+        resolve_reference(labels, "fire")
+    with pytest.raises(ParameterError, match=r"not a sampler.*: si; si"):
+        resolve_reference(labels, "min")
