@@ -32,6 +32,10 @@ noise:
   corrupt: 0
 trials: 30
 seed: 0
+# The sampler that the report compares the others with. The default is si, or else the first.
+reference: null
+# The metric that a job returns to a sweeper such as Optuna: its mean at the size nearest to 5%.
+objective: null
 # Trials of your own samplers and tasks are reused only under a name that you give their code.
 code_version: null
 workers: null # short for engine.workers

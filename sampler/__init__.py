@@ -37,6 +37,8 @@ if TYPE_CHECKING:
     from sampler.sources.wrappers import Noise as Noise
     from sampler.sources.wrappers import NoisySource as NoisySource
     from sampler.sources.wrappers import WatchedSource as WatchedSource
+    from sampler.study.compare import compare as compare
+    from sampler.study.results import Results as Results
 
 __version__ = "0.1.0"
 
@@ -63,6 +65,8 @@ _HOMES = {
     "samplers.registry": "make_sampler sampler_names",
     "samplers.surprise.si": "SI",
     "samplers.guided.scout": "Scout",
+    "study.compare": "compare",
+    "study.results": "Results",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
 _SUBMODULES = ("errors", "graph", "io", "samplers", "sources", "streams", "tasks", "testing")

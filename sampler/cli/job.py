@@ -16,18 +16,21 @@ from sampler.cli.progress import print_plan, study_progress
 from sampler.cli.terminal import command_line, counted, say
 from sampler.errors import SamplerError, TrialsFailed
 from sampler.study.config.studies import engine_from_config, study_set_from_config
+from sampler.study.config.sweepers import objective_from_config
 from sampler.study.folder import check_folder, mark_finished, mark_unfinished
 from sampler.study.outputs import write_study
 from sampler.study.runner import run_study
 from sampler.study.store import hold
 
 
-def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> None:
+def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> float | None:
+    """Returns the score that the key `objective` names."""
     hydra = HydraConfig.get()
     folder = Path(hydra.runtime.output_dir)
     engine, study_set = engine_from_config(config), study_set_from_config(config, hydra)
     study_set = replace(study_set, started=started)
     study_set.require_work()
+    objective = objective_from_config(config, hydra, study_set)
     check_folder(folder, study_set.inputs)  # now, rather than after the trials
     command = _resuming(arguments, str(config.output_dir))
     with hold(folder) as store:
@@ -49,6 +52,11 @@ def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> None:
     if results.failures:
         failed = counted(len(results.failures), "trial")
         raise TrialsFailed(f"{failed} failed. This tries again:\n  {command}")
+    if objective is None:
+        return None
+    value = objective.value(results)
+    say(f"Objective: {objective.metric} of {objective.sampler} is {value:.6g}")
+    return value
 
 
 def _resuming(arguments: Sequence[str], output_dir: str) -> str:

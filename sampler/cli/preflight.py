@@ -1,6 +1,7 @@
 """Check a run, or every job of a sweep, before Hydra starts any work or writes any file."""
 
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from itertools import product
 from pathlib import Path
 from typing import Any
@@ -24,10 +25,24 @@ class Preflight(Callback):
         _check_jobs(config, sweep=False)
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
-        # Other sweepers choose their jobs as they go.
-        if config.hydra.sweeper._target_.endswith(".BasicSweeper"):
+        from sampler.study.config.sweepers import is_grid, require_objective
+        from sampler.study.folder import check_sweep_folder
+
+        with _refusing():
+            require_objective(config, config.hydra)
+            check_sweep_folder(Path(str(config.hydra.sweep.dir)))
+        # Other sweepers choose their jobs as they go, and each job checks itself.
+        if is_grid(config.hydra):
             swept = config.hydra.sweeper.params or {}
             _check_jobs(config, *(f"{key}={values}" for key, values in swept.items()), sweep=True)
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:
+        raise Refusal(error) from None
 
 
 def _jobs(parser: OverridesParser, overrides: list[str]) -> list[list[str]]:
@@ -41,16 +56,18 @@ def _jobs(parser: OverridesParser, overrides: list[str]) -> list[list[str]]:
 
 
 def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
-    try:
+    with _refusing():
         from sampler.study.config.datasets import forget_graphs
         from sampler.study.config.studies import engine_from_config, study_set_from_config
-        from sampler.study.folder import check_folder, check_sweep_folder
+        from sampler.study.config.sweepers import objective_from_config
+        from sampler.study.folder import check_folder
+        from sampler.study.statistics.differences import resolve_reference
         from sampler.study.store import require_free
 
         forget_graphs()  # those of an earlier command in this process
         loader = GlobalHydra.instance().config_loader()
         jobs = _jobs(OverridesParser.create(loader), [*swept, *config.hydra.overrides.task])
-        inputs, folders = [], []
+        inputs, folders, labels, references = [], [], [], set()
         for number, job_overrides in enumerate(jobs):
             job = loader.load_sweep_config(config, job_overrides)
             with open_dict(job):
@@ -61,12 +78,14 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
                 study_set = study_set_from_config(job, hydra)
                 if len(jobs) == 1:  # an empty job does not stop the rest of a sweep
                     study_set.require_work()
+                if study_set.sampler_labels():
+                    objective_from_config(job, hydra, study_set)
+                labels += study_set.sampler_labels()
+                references.add(None if job.get("reference") is None else str(job.reference))
                 inputs += study_set.inputs
                 folders.append(Path(str(job.output_dir), str(number) if sweep else ""))
-        if sweep:
-            check_sweep_folder(Path(str(config.hydra.sweep.dir)))
+        for name in references - {None}:
+            resolve_reference(dict.fromkeys(labels), str(name))
         for folder in folders:  # no job may replace the input of another
             check_folder(folder, inputs)
             require_free(folder)
-    except Exception as error:
-        raise Refusal(error) from None

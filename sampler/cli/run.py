@@ -28,10 +28,10 @@ def main(arguments: Sequence[str]) -> None:
     started = time.time_ns()
 
     @hydra.main(os.fspath(config_dir()), "config", version_base="1.3")
-    def app(config: DictConfig) -> None:
+    def app(config: DictConfig) -> float | None:
         from sampler.cli.job import run_job  # here, so that --help and --cfg do not wait for it
 
-        run_job(config, arguments, started)
+        return run_job(config, arguments, started)
 
     # Hydra takes overrides in one unbroken run, so `trials=3 -m seed=1,2` needs its flag moved.
     ordered = sorted(arguments, key=lambda argument: argument not in ("-m", "--multirun"))

@@ -48,6 +48,10 @@ class StudySet:
     parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # as in `Results`
     started: int = field(default_factory=time.time_ns)  # the jobs of a sweep share it
     code_version: str | None = None  # the user's word that their code is as it was under this name
+    reference: str = ""  # as in `Results`
+
+    def sampler_labels(self) -> list[str]:
+        return list(dict.fromkeys(label for study in self.studies for label in study.samplers))
 
     def by_dataset(self) -> dict[str, list[Study]]:
         grouped: dict[str, list[Study]] = {}

@@ -84,6 +84,7 @@ def run_study(
         variants=variants,
         series={log.key: log.n_trials for log in logs if log.store},
         user_code={group: dict.fromkeys(labels, code) for group, labels in users.items() if labels},
+        reference=study_set.reference,
     )
 
 

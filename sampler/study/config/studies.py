@@ -1,6 +1,8 @@
 """Turn a composed Hydra config into the studies that it asks for."""
 
 from collections.abc import Iterable
+from contextlib import nullcontext, suppress
+from dataclasses import replace
 from typing import Any
 
 from hydra.core.override_parser.overrides_parser import OverridesParser
@@ -11,16 +13,19 @@ from sampler.study.conditions import GROUPS, every_combination
 from sampler.study.config.components import build, listed, plain, split_entry
 from sampler.study.config.datasets import Dataset, dataset_of, keys_to_set, load_graphs
 from sampler.study.config.lineup import BuiltEntry, line_up, under_conditions
+from sampler.study.config.sweepers import is_grid
 from sampler.study.engines.base import Engine
 from sampler.study.plan import StudySet, plan_study
+from sampler.study.statistics.differences import resolve_reference
 
 PART_KEYS = ("datasets", "samplers", "tasks", "sizes")
 KEYS = (
     *PART_KEYS,
     *GROUPS,
     *("dataset", "sampler", "task", "params", "parts", "trials", "seed", "code_version"),
-    *("engine", "workers", "data_dir", "output_dir"),
+    *("engine", "workers", "data_dir", "output_dir", "reference", "objective"),
 )
+OPTIONAL_KEYS = {"sampler", "task", "reference", "objective"}
 
 Part = dict[str, Any]
 
@@ -60,7 +65,7 @@ def study_set_from_config(config: DictConfig, hydra: Any) -> StudySet:
             studies.append(study)
         part["samplers"] = [member.spec for member in its_samplers.values()]
         part["tasks"] = [member.spec for member in its_tasks.values()]
-    return StudySet(
+    study_set = StudySet(
         studies,
         exhibits=list(parts) if settings["parts"] else [],
         parts={
@@ -77,6 +82,12 @@ def study_set_from_config(config: DictConfig, hydra: Any) -> StudySet:
             "task": _variants(tasks),
         },
     )
+    if settings.get("reference") is None or not (labels := study_set.sampler_labels()):
+        return study_set
+    # In a grid, the reference may run in another job. The whole grid is checked at its start.
+    with suppress(ParameterError) if is_grid(hydra) else nullcontext():
+        return replace(study_set, reference=resolve_reference(labels, str(settings["reference"])))
+    return study_set
 
 
 def engine_from_config(config: DictConfig) -> Engine:
@@ -90,7 +101,7 @@ def _settings(config: DictConfig) -> dict[str, Any]:
     settings = plain(config)
     for key in settings.keys() - set(KEYS):
         raise unknown_name("key", key, KEYS)
-    for key in set(KEYS) - settings.keys() - {"sampler", "task"}:
+    for key in set(KEYS) - settings.keys() - OPTIONAL_KEYS:
         raise ParameterError(f"The config lacks the key {key!r}. Set it, and do not delete it.")
     for key, example in (("params", "+params.si.refresh=1"), ("parts", "+parts.small.sizes=[20]")):
         named = settings[key]

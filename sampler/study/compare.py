@@ -1,0 +1,247 @@
+"""A whole study in one call."""
+
+import inspect
+import json
+import os
+import warnings
+from collections import Counter
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, cast
+
+import numpy as np
+
+from sampler import tasks as built_in
+from sampler.errors import ParameterError, TrialsFailed, unknown_name
+from sampler.graph.attributed import AttributedGraph
+from sampler.samplers.base import Sampler
+from sampler.samplers.registry import make_sampler
+from sampler.sources.base import Source
+from sampler.sources.memory import GraphSource
+from sampler.sources.request import as_source
+from sampler.study.conditions import every_combination
+from sampler.study.engines.local import LocalEngine
+from sampler.study.engines.worker import Problem
+from sampler.study.folder import check_folder
+from sampler.study.plan import StudySet, plan_study
+from sampler.study.results import Results
+from sampler.study.runner import run_study
+from sampler.study.scheduler import Observer
+from sampler.study.specs import with_parameters
+from sampler.study.statistics.differences import resolve_reference
+from sampler.study.store import hold
+from sampler.study.trial import TrialSetup
+from sampler.tasks.base import Task
+
+TASKS = ("attribute_coverage", "cluster_coverage", "classification", "regression")
+SIZES = (0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1)
+
+
+def compare(
+    graph: Any,
+    samplers: str | Sampler | Iterable[str | Sampler] | Mapping[str, str | Sampler],
+    tasks: str | Task | Iterable[str | Task] | Mapping[str, str | Task] = TASKS,
+    *,
+    sizes: float | Sequence[float] = SIZES,
+    trials: int = 30,
+    seed: int = 0,
+    reference: str | None = None,
+    budget: float | Sequence[float] | Mapping[str, Any] | None = None,
+    noise: Mapping[str, Any] | None = None,
+    workers: int | None = 1,
+    out: str | os.PathLike[str] | None = None,
+    code_version: str | None = None,
+) -> Results:
+    """Compare samplers on the largest component of a graph, or of several graphs.
+
+    Every sampler draws samples of every size in each trial, and the tasks score them. This is the
+    study that ``sampler run`` makes, and it gives the same scores for a graph of the same name.
+
+    Parameters
+    ----------
+    graph : AttributedGraph, networkx or igraph graph, or dict
+        The graph, which the results call "graph", or a dict of graphs by name.
+    samplers : str, Sampler, list or dict
+        Names from `sampler_names` or instances, your own among them. A label is the sampler's
+        name and the parameters that differ from its defaults. The keys of a dict are your labels.
+    tasks : str, Task, list or dict, optional
+        Names or instances from `sampler.tasks`, in the same forms. The default is attribute
+        coverage, cluster coverage, classification and regression. A task or sampler that cannot
+        apply to a graph is skipped, and the results say why.
+    sizes : int, float or list, optional
+        Node counts (int) or shares of the component (float). The default is 1% to 10%.
+    trials : int, default 30
+        How often each sampler runs. All samplers share a trial's start node and held-out nodes.
+    seed : int, default 0
+        The same seed gives the same scores, whatever the number of workers.
+    reference : str, optional
+        The name or label of the sampler that the others are compared with. The default is ``si``
+        if it takes part, and otherwise the first sampler.
+    budget : int, float, list or dict, optional
+        The most queries of a crawl, as a count or a share of the node count. A dict limits
+        "neighbor_queries", "attribute_queries" or "queries" (both). A list runs each value.
+    noise : dict, optional
+        The shares of the cells that samplers see as "blank" or "corrupt". A list runs each value.
+    workers : int or None, default 1
+        The number of processes. 1 stays in this process, and None uses every core.
+    out : str or path, optional
+        A folder for the results and the report. Finished trials are stored there too, so the
+        same call resumes a study that was interrupted.
+    code_version : str, optional
+        Trials of your own samplers and tasks are stored and reused only under this name for the
+        state of your code. Choose another name after each edit.
+
+    Returns
+    -------
+    Results
+        The scores, with methods to summarize them, plot them and write the report.
+
+    Raises
+    ------
+    TrialsFailed
+        If every trial raised. If only some did, they are left out with a warning, and listed in
+        the results' ``failures``.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> graph = sampler.synthetic_graph()
+    >>> results = sampler.compare(
+    ...     graph, ["uniform", "random_walk"], "attribute_coverage", sizes=[10, 30], trials=3
+    ... )
+    >>> results.summary().query("size == 30 and metric == 'value_coverage'")["sampler"].tolist()
+    ['uniform', 'random_walk']
+    >>> figure = results.plot()
+    """
+    graphs = graph if isinstance(graph, Mapping) else {"graph": graph}
+    if not graphs:
+        raise ParameterError("The dict of graphs is empty. Give at least one.")
+    methods = _by_label(samplers, Sampler, make_sampler)
+    scores = _by_label(tasks, Task, _make_task)
+    limits = budget if isinstance(budget, Mapping) else {"queries": budget}
+    if not isinstance(noise, Mapping | None):
+        raise ParameterError('noise takes a dict, as in noise={"blank": 0.1}.')
+    groups = {"budget": limits, "noise": noise or {}}
+    settings = {group: {k: _listed(v) for k, v in each.items()} for group, each in groups.items()}
+    entrants = {
+        each.label(label): (method, each)
+        for each in every_combination(settings)
+        for label, method in methods.items()
+    }
+    studies = [
+        plan_study(
+            str(name),
+            _as_graph(each),
+            {label: method for label, (method, _) in entrants.items()},
+            scores,
+            sizes=_listed(sizes),
+            trials=trials,
+            seed=seed,
+            conditions={label: conditions for label, (_, conditions) in entrants.items()},
+        )
+        for name, each in graphs.items()
+    ]
+    config = {
+        "datasets": [study.dataset for study in studies],
+        "samplers": {label: _spelled_out(method) for label, method in methods.items()},
+        "tasks": {label: _spelled_out(task) for label, task in scores.items()},
+        "sizes": _listed(sizes),
+        **settings,
+        "trials": int(trials),
+        "seed": int(seed),
+    }
+    study_set = StudySet(studies, config=json.dumps(config, indent=2) + "\n")
+    study_set.require_work()
+    if reference is not None:
+        label = resolve_reference(study_set.sampler_labels(), reference)
+        study_set = replace(study_set, reference=label)
+    return _run(study_set, LocalEngine(workers), out, code_version)
+
+
+def _run(study_set: StudySet, engine: LocalEngine, out: Any, code_version: str | None) -> Results:
+    folder, observer = None if out is None else Path(out).expanduser(), _Problems()
+    if folder:
+        check_folder(folder, ())  # now, rather than after the trials
+    with hold(folder) if folder else nullcontext() as store:
+        results = run_study(study_set, engine, store, observer, code_version)
+        if results.table.empty and results.failures:
+            raise TrialsFailed(f"Every trial failed. {observer.first}")
+        if folder:
+            from sampler.study.outputs import write_study  # here, since it loads matplotlib
+
+            write_study(results, results.config, folder)
+    if results.failures:
+        count = len(results.failures)
+        warnings.warn(f"Failed trials, which are left out: {count}. {observer.first}", stacklevel=3)
+    return results
+
+
+class _Problems(Observer):
+    first = ""
+
+    def fail(self, setup: TrialSetup, trials: list[int], problem: Problem) -> None:
+        cause = problem.traceback or problem.error
+        self.first = self.first or f"The first was of {setup.label} on {setup.dataset}:\n{cause}"
+
+
+def _as_graph(graph: Any) -> AttributedGraph:
+    if isinstance(graph, Source | str | os.PathLike | list | tuple):
+        raise ParameterError(
+            f"A study scores samples against a whole graph, and cannot use a {type(graph).__name__}"
+            ". Give a graph from read_graph, load_dataset or networkx, or a dict of them by name."
+        )
+    return cast(GraphSource, as_source(graph)).graph
+
+
+def _make_task(name: str) -> Task:
+    exported = (getattr(built_in, each) for each in built_in.__all__)
+    classes = {cls.name: cls for cls in exported if Task in getattr(cls, "__mro__", ())[1:]}
+    if name not in classes:
+        raise unknown_name("task", name, classes)
+    return cast(Task, classes[name]())
+
+
+def _by_label(given: Any, base: type, make: Callable[[str], Any]) -> dict[str, Any]:
+    kind = base.__name__.lower()
+
+    def built(entry: Any) -> Any:
+        if not isinstance(entry, str | base):
+            raise ParameterError(
+                f"{entry!r} is not a {kind}. Give a name, or an instance of a subclass of "
+                f"{base.__name__}, as in My{base.__name__}()."
+            )
+        return make(entry) if isinstance(entry, str) else entry
+
+    if isinstance(given, Mapping):
+        return {str(label): built(entry) for label, entry in given.items()}
+    members = [built(entry) for entry in _listed(given)]
+    names = Counter(member.name for member in members)
+    # As in a config, a task's name is label enough unless there is another of that name.
+    labels = [m.name if base is Task and names[m.name] == 1 else _spelled_out(m) for m in members]
+    for label, uses in Counter(labels).items():
+        if uses > 1:
+            raise ParameterError(
+                f"Two {kind}s are called {label}. Remove one, or give a dict with a label for each."
+            )
+    return dict(zip(labels, members, strict=True))
+
+
+def _spelled_out(member: Sampler | Task) -> str:
+    """The name, and the parameters that differ from the constructor's defaults."""
+    changed = {}
+    for key, parameter in inspect.signature(type(member)).parameters.items():
+        value = getattr(member, key, parameter.default)
+        if str(value) != str(parameter.default):
+            # An address would change the label, and so the stored trials, in every process.
+            unfit = " at 0x" in str(value) or "\n" in str(value)
+            changed[key] = getattr(value, "__name__", type(value).__name__) if unfit else value
+    return with_parameters(member.name, changed)
+
+
+def _listed(values: Any) -> list[Any]:
+    """One value or several as a list, with NumPy's numbers as Python's."""
+    several = isinstance(values, Iterable) and not isinstance(values, str)
+    listed = values if several else [values]
+    return [each.item() if isinstance(each, np.generic) else each for each in listed]
