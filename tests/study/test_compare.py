@@ -65,7 +65,7 @@ def test_labels_show_parameters_and_conditions(graph):
     names = ["Stroll", "Stroll(fails_from=1.0, hook=<lambda>)"]
     assert list(found.samplers) == [name + conditions for name in names]
     assert set(found.table["task"]) == {"cluster_coverage(k=2)", "cluster_coverage(k=3)"}
-    assert found.table["neighbor_queries"].max() == 4
+    assert (found.table["neighbor_queries"] + found.table["attribute_queries"]).max() == 4
 
 
 @pytest.mark.parametrize(
