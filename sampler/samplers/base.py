@@ -24,13 +24,37 @@ __all__ = ["Sampler", "resolve_size"]
 
 
 class Sampler:
-    """A sampling method. The constructor only stores parameters.
+    """The base class of every sampling method.
 
-    To write one in plain Python, implement `pick`.
+    A sampler's constructor only stores its parameters, and `sample` draws the nodes, so one object
+    serves any number of graphs and seeds.
+
+    To write your own, subclass this and implement `pick`. Sizes, budgets, restarts and held-out
+    nodes are handled for you. `sampler.testing.check_sampler` tests the result.
+
+    Examples
+    --------
+    This sampler always adds the neighbor of the sample that has the most links.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> class HubsFirst(sampler.Sampler):
+    ...     def pick(self, access):
+    ...         frontier = [access.start]
+    ...         while frontier:
+    ...             access.rng.shuffle(frontier)  # so that ids do not break ties
+    ...             node = max(frontier, key=lambda n: len(access.neighbors(n)))
+    ...             yield node
+    ...             around = frontier + access.neighbors(node)
+    ...             frontier = [n for n in around if n not in access.taken]
+    >>> HubsFirst().sample(nx.karate_club_graph(), size=5, start=0).nodes
+    [0, 2, 32, 33, 1]
     """
 
+    #: The name of the sampler in results and messages, which by default is that of its class.
     name: ClassVar[str] = "Sampler"
-    #: "attributes", and any of the optional methods of `Source`.
+    #: What the source must offer beyond neighbor lists: any of "attributes", "random_node",
+    #: "random_edge", "all_nodes" and "search".
     needs: ClassVar[frozenset[str]] = frozenset()
     #: Whether each node after the first is a neighbor of an earlier one, restarts apart.
     link_trace: ClassVar[bool] = True
@@ -44,7 +68,23 @@ class Sampler:
             cls.name = cls.__name__
 
     def pick(self, access: Access) -> Iterator[Hashable]:
-        """Yield nodes, from `access.start` on. Returning means that the frontier ran dry."""
+        """Yield the nodes of the sample one at a time, from `access.start` on.
+
+        Implement this in your own sampler, and let `sample` call it. It need not count nodes or
+        queries, because it is stopped when the sample is full or the budget is spent. If it returns
+        earlier, it is called again with a new random start, where the source can give one.
+
+        Parameters
+        ----------
+        access : Access
+            The sampler's only view of the graph, and its random generator.
+
+        Yields
+        ------
+        hashable
+            The id of the next node. It must be the start, or a node that a query has shown. A node
+            that was yielded before is passed over.
+        """
         raise NotImplementedError(f"{type(self).__name__} must implement pick(self, access).")
 
     def sample(
@@ -60,30 +100,80 @@ class Sampler:
         max_attribute_queries: int | None = None,
         max_queries: int | None = None,
     ) -> Sample:
-        """Draw a sample.
+        """Draw a sample of the nodes of a graph.
 
         Parameters
         ----------
-        graph
-            An `AttributedGraph`, a networkx or igraph graph, or a `Source`.
-        size
-            A count (int) or a share (float). With a limit, None asks for all that it pays for.
-        seed
-            The same seed gives the same sample.
-        start
-            The node to begin at, or a list of them. The default is a random node.
-        exclude
-            Ids that may be passed through, but never join the sample.
-        given
-            Ids, or a `Sample`, that you hold already. They count as covered, and are not returned.
-        max_neighbor_queries, max_attribute_queries, max_queries
-            The run stops before a query that would pass a limit. `max_queries` counts lists,
-            profiles and search pages together.
+        graph : AttributedGraph, networkx graph, igraph graph or Source
+            The graph in memory, or a source that answers queries about it.
+        size : int, float or None, default 0.05
+            An int is a number of nodes, and a float is a share of them, so `1` is one node and
+            `1.0` is all. A share needs a source that knows its node count. With a limit on queries,
+            None asks for as many nodes as the limit pays for.
+        seed : int or None, default 0
+            The same seed gives the same sample. None gives a different one each time.
+        start : hashable or list, optional
+            The node to begin at, or a list of them. The default is a random node. `Scout`,
+            `Represent`, `Seek` and the SI family go on from all starts at once. Walks, traversals
+            and your own samplers give each start an equal share of the size and the budget, and
+            walks then give no weights. Samplers that draw from the whole graph need no start.
+        exclude : iterable of ids, optional
+            These nodes may be passed through, and their attributes read, but they never join the
+            sample.
+        given : iterable of ids or Sample, optional
+            You hold these nodes already, so they are not returned. `Scout`, `Represent` and the SI
+            family read them, at the usual cost, and look for what they lack. Your own sampler finds
+            them in `access.taken`.
+        max_neighbor_queries : int, optional
+            The most neighbor lists and search pages to ask for. Use this limit where attributes
+            come free with a list.
+        max_attribute_queries : int, optional
+            The most nodes whose attributes may be read.
+        max_queries : int, optional
+            The most neighbor lists, search pages and attribute queries together. Use this limit
+            where each profile is charged.
 
         Returns
         -------
         Sample
-            The nodes in order, with their cost. If it is short, `stop_reason` says why.
+            The nodes in the order drawn, with their cost. If there are fewer than `size`, its
+            `stop_reason` says why.
+
+        Raises
+        ------
+        ParameterError
+            If an argument, or a parameter of the sampler, is out of range.
+        CapabilityError
+            If the graph or source lacks something that the sampler needs.
+
+        Notes
+        -----
+        Every sampler stops before the query that would pass a limit. `Scout` and `Represent` spread
+        a limit over their exploring, so they usually still fill the sample.
+
+        Ids in `exclude` and `given` that have left the graph are passed over, though a remote
+        source charges for asking. If a graph in memory has none of them, that is an error, because
+        they are probably of the wrong type.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import sampler
+        >>> club, walk = nx.karate_club_graph(), sampler.make_sampler("random_walk")
+        >>> first = walk.sample(club, size=10, start=0, exclude=[1, 2])
+        >>> len(first.nodes), first.nodes[0], 1 in first.nodes
+        (10, 0, False)
+
+        A second sample can add to the first.
+
+        >>> more = walk.sample(club, size=10, given=first)
+        >>> len({*first.nodes, *more.nodes})
+        20
+
+        A budget can take the place of a size.
+
+        >>> walk.sample(club, size=None, max_neighbor_queries=5).cost.neighbor_queries
+        5
         """
         source = as_source(graph)
         self.check_params()
@@ -107,14 +197,46 @@ class Sampler:
         return self._draw(source, request)
 
     def get_params(self) -> dict[str, Any]:
+        """Return the parameters that the sampler was made with.
+
+        Returns
+        -------
+        dict
+            The value of each of the constructor's parameters, by name, with the defaults.
+
+        Examples
+        --------
+        >>> import sampler
+        >>> sampler.SI(refresh=1).get_params()
+        {'refresh': 1, 'aggregate': 'mean'}
+        """
         names = inspect.signature(type(self)).parameters
         return {name: getattr(self, name) for name in names if hasattr(self, name)}
 
     def check_params(self) -> None:
-        """Raise `ParameterError` for a parameter that is out of range."""
+        """Check the sampler's parameters before a sample is drawn.
+
+        `sample` calls this first. Override it to check the parameters of your own sampler.
+
+        Raises
+        ------
+        ParameterError
+            If a parameter is out of range.
+        """
 
     def check_source(self, source: Source) -> None:
-        """Raise `CapabilityError` unless the source offers all that this sampler needs."""
+        """Check that a source offers all that this sampler needs, without querying it.
+
+        Parameters
+        ----------
+        source : Source
+            The source to be sampled. Wrap a graph in memory in `GraphSource`.
+
+        Raises
+        ------
+        CapabilityError
+            If the source lacks something that the class lists in `needs`.
+        """
         if "attributes" in self.needs and not source.schema.columns:
             raise CapabilityError(
                 f"{self.name} chooses nodes by their attributes, and this graph has none. Name "

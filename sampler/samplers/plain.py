@@ -32,7 +32,51 @@ from sampler.sources.request import Request
 
 
 class Access:
-    """All that a sampler may know: `start`, `schema`, `rng`, `taken` and the replies to queries."""
+    """The view of a graph that `Sampler.pick` is given, which counts every query.
+
+    A sampler may ask only about its start and the nodes that earlier replies have shown, so the
+    same code runs in memory and on a remote service. Asking about any other node raises
+    `ContractError`. Replies are remembered, so asking again costs nothing.
+
+    To use `random_node`, `random_edge`, `all_nodes` or `search`, list that name in the sampler's
+    `needs`. `Sampler.sample` makes this object, so you never construct one.
+
+    Parameters
+    ----------
+    source : Source
+        The source that answers the queries.
+    request : Request
+        The size, seed, starts and limits of the run.
+    needs : frozenset of str
+        The optional queries that the sampler has declared.
+
+    Attributes
+    ----------
+    start : hashable
+        The node to begin at.
+    schema : Schema
+        The names and kinds of the attribute columns.
+    rng : numpy.random.Generator
+        The generator to draw all random numbers from, so that the seed fixes the sample.
+
+    Examples
+    --------
+    This sampler reads the neighbors of its start, and keeps those in the other club.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> class Rivals(sampler.Sampler):
+    ...     def pick(self, access):
+    ...         yield access.start
+    ...         [own] = access.attributes([access.start])
+    ...         around = access.neighbors(access.start)
+    ...         for node, row in zip(around, access.attributes(around)):
+    ...             if row["club"] != own["club"]:
+    ...                 yield node
+    >>> sample = Rivals().sample(nx.karate_club_graph(), size=2, start=0)
+    >>> sample.nodes, sample.cost.neighbor_queries, sample.cost.attribute_queries
+    ([0, 31], 1, 17)
+    """
 
     def __init__(self, source: Source, request: Request, needs: frozenset[str]) -> None:
         self.start: Hashable = request.start
@@ -49,7 +93,18 @@ class Access:
         self._visits: list[tuple[Hashable, float, int]] = []
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        """The node's neighbors, in id order."""
+        """Ask for a node's neighbors, which costs one neighbor query the first time.
+
+        Parameters
+        ----------
+        node : hashable
+            The start, or a node that a reply has shown.
+
+        Returns
+        -------
+        list
+            The ids of the neighbors, in id order.
+        """
         if node not in self._replies.lists:
             self._require_shown([node])
             afford_list(self._meter)
@@ -58,7 +113,18 @@ class Access:
         return list(self._replies.lists[node])
 
     def attributes(self, nodes: Iterable[Hashable]) -> list[Row]:
-        """A dict for each node, with None for a missing value."""
+        """Read the attributes of nodes, which costs one attribute query for each new node.
+
+        Parameters
+        ----------
+        nodes : iterable of ids
+            The start, or nodes that replies have shown.
+
+        Returns
+        -------
+        list of dict
+            A dict from column to value for each node, in the order asked. A missing value is None.
+        """
         asked = list(nodes)
         self._require_shown(asked)
         new = len({node for node in asked if node not in self._replies.rows})
@@ -72,20 +138,46 @@ class Access:
         ]
 
     def visit(self, node: Hashable, weight: float) -> None:
-        """Count one step of a walk toward the node's weight. Call it before yielding the node.
+        """Count one step of a walk toward a node's weight.
 
-        `weight` is in inverse proportion to the long-run chance of standing there: 1 / degree for
-        a simple walk. The sample then has weights and gives estimates.
+        Call this at every step, before yielding the node. The sample then has weights and gives
+        estimates. It asks for the node's neighbors, if they are not known yet.
+
+        Parameters
+        ----------
+        node : hashable
+            The node that the walk stands on.
+        weight : float
+            A positive number in inverse proportion to the long-run chance of standing there. For a
+            simple walk it is 1 / degree.
         """
         require_number("weight", weight, 0, above=True)
         self.neighbors(node)
         self._visits.append((node, weight, len(self.taken)))
 
     def random_node(self) -> Hashable:
+        """Draw a node uniformly from the whole graph, which costs one random query.
+
+        The sampler must list `"random_node"` in its `needs`.
+
+        Returns
+        -------
+        hashable
+            The id of the node, which may have been drawn before.
+        """
         self._require_declared("random_node")
         return self._random_node()
 
     def random_edge(self) -> tuple[Hashable, Hashable] | None:
+        """Draw an edge uniformly from the whole graph, which costs one random query.
+
+        The sampler must list `"random_edge"` in its `needs`.
+
+        Returns
+        -------
+        tuple or None
+            The ids of the two ends, or None if the graph has no edge.
+        """
         self._require_declared("random_edge")
         self._meter.random_queries += 1
         ends = self._replies.random_edge(self.rng.random())
@@ -93,12 +185,40 @@ class Access:
         return ends
 
     def all_nodes(self) -> list[Hashable]:
+        """List every node of the graph, which counts as no query.
+
+        The sampler must list `"all_nodes"` in its `needs`.
+
+        Returns
+        -------
+        list
+            The ids of all nodes.
+        """
         self._require_declared("all_nodes")
         self._shown.update(self._replies.all_nodes())
         return list(self._replies.all_nodes())
 
     def search(self, column: str, value: Hashable, page: int) -> Page:
-        """A page of the nodes that have a category or tag, and whether another may follow."""
+        """Ask for a page of the nodes that have a value, which costs one search query.
+
+        The sampler must list `"search"` in its `needs`.
+
+        Parameters
+        ----------
+        column : str
+            A column of categories or tags.
+        value : hashable
+            The category or tag to look for.
+        page : int
+            The number of the page, from 0.
+
+        Returns
+        -------
+        nodes : list
+            The ids on that page.
+        more : bool
+            Whether another page may follow.
+        """
         self._require_declared("search")
         if (column, value, page) not in self._pages:
             afford_list(self._meter)

@@ -11,12 +11,35 @@ from sampler.tasks.base import Draw, Scorer, Scores, Task
 
 
 class AttributeCoverage(Task):
-    """`tuple_coverage`: distinct tuples of the discrete attributes, over those in the graph.
+    """Score how many of the graph's values, and of their combinations, a sample holds.
 
-    Within a tuple, a tag set is one value and so is missing. `value_coverage`: the share of an
-    attribute's values or tags that the sample holds, averaged over the attributes that have any.
-    Words, and the nonzero dimensions of sparse or 0/1 vectors, count as tags.
-    The first's ceiling is exact. The second's is a bound, as if no two nodes shared a value.
+    `tuple_coverage` is the number of distinct tuples of the categorical and tag columns in the
+    sample, divided by the number in the graph. Within a tuple, a whole tag set is one value, and so
+    is a missing cell.
+
+    `value_coverage` is the share of a column's values, or single tags, that the sample holds,
+    averaged over the columns that have any. A missing cell is not a value here.
+
+    Words, and the nonzero dimensions of sparse or 0/1 vectors, count as tags. They are part of the
+    tuples only if the graph has no category or tag, because nearly every text is unique.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    Two nodes can hold every value, but only two of the four combinations.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import AttributeCoverage
+    >>> path = nx.path_graph(4)
+    >>> nx.set_node_attributes(path, dict(enumerate(["Oslo", "Oslo", "Rome", "Rome"])), "city")
+    >>> nx.set_node_attributes(path, dict(enumerate(["cook", "pilot", "cook", "pilot"])), "job")
+    >>> AttributeCoverage().score(sampler.AttributedGraph.from_networkx(path), [0, 3])
+    {'tuple_coverage': 0.5, 'value_coverage': 1.0}
     """
 
     name = "attribute_coverage"

@@ -15,7 +15,25 @@ from sampler.samplers.sample import Sample
 
 @dataclass(frozen=True)
 class Protocol:
-    """What a sampler may not see: a share of the nodes, and some columns."""
+    """What a task keeps from the sampler in a study.
+
+    Parameters
+    ----------
+    holdout : float, default 0.0
+        The share of the nodes to hold out. A sampler may pass through them, but reads their
+        attributes as missing and never returns them.
+    hide : tuple of str, default ()
+        The columns that the sampler may not see at any node.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Classification
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> Classification("club", hide_target=True).protocol(club)
+    Protocol(holdout=0.2, hide=('club',))
+    """
 
     holdout: float = 0.0
     hide: tuple[str, ...] = ()
@@ -23,21 +41,64 @@ class Protocol:
 
 @dataclass(frozen=True)
 class Draw:
-    """A sample as rows of its graph, with the mask of the nodes that were held out from it."""
+    """A sample in the form that a task's scoring function receives.
+
+    Parameters
+    ----------
+    rows : numpy.ndarray of int
+        The positions of the sampled nodes in the graph, which index its arrays and the rows of its
+        attribute table.
+    weights : numpy.ndarray of float, optional
+        The weight of each sampled node, if the sample has weights.
+    held_out : numpy.ndarray of bool, optional
+        One value for each node of the graph, true for those that were held out from the sampler.
+    seed : int, default 0
+        The seed for any random choice in scoring.
+    sample : Sample, optional
+        The sample itself, unless only ids were given.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Draw, Recall
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> scorer = Recall({"club": "Officer"}).prepare(club)
+    >>> round(scorer(Draw(club.positions([0, 32, 33]))).values["recall"], 2)  # 2 of 17
+    0.12
+    """
 
     rows: np.ndarray
     weights: np.ndarray | None = None
     held_out: np.ndarray | None = None
     seed: int = 0
-    #: The sample itself, unless only ids were given.
     sample: Sample | None = None
 
 
 @dataclass(frozen=True)
 class Scores:
-    """A value for each metric. The note explains a NaN, or a departure from the usual method.
+    """The result of scoring one sample, which a task's scoring function returns.
 
-    `ceilings` has, for some metrics, a value that no sample of the same size can exceed.
+    Parameters
+    ----------
+    values : dict of str to float
+        The value of each metric, by name.
+    note : str, default ""
+        A sentence that explains a NaN, or a departure from the usual method.
+    ceilings : dict of str to float, optional
+        For some of the metrics, a value that no sample of the same size can exceed.
+
+    Examples
+    --------
+    Two members of one club cover half of the values, where two nodes could have covered all.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import AttributeCoverage, Draw
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> scores = AttributeCoverage().prepare(club)(Draw(club.positions([0, 1])))
+    >>> scores.values["value_coverage"], scores.ceilings["value_coverage"]
+    (0.5, 1.0)
     """
 
     values: dict[str, float]
@@ -45,11 +106,30 @@ class Scores:
     ceilings: dict[str, float] = field(default_factory=dict)
 
 
+#: The type of the function that `Task.prepare` returns, which takes a `Draw` and gives `Scores`.
 Scorer = Callable[[Draw], Scores]
 
 
 class Task(ABC):
-    """A way to score samples. The constructor only stores parameters."""
+    """The base class of every way to score a sample against its graph.
+
+    A task's constructor only stores its parameters, and `score` does the work. To write your own,
+    subclass this and implement `prepare`. List any metrics that are errors in `lower_is_better`, so
+    that reports rank them the right way round.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Scores, Task
+    >>> class MeanDegree(Task):
+    ...     def prepare(self, graph):
+    ...         degrees = graph.degrees
+    ...         return lambda draw: Scores({"mean_degree": float(degrees[draw.rows].mean())})
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> MeanDegree().score(club, [0, 33])
+    {'mean_degree': 16.5}
+    """
 
     #: The metrics that are errors or distances.
     lower_is_better: tuple[str, ...] = ()
@@ -57,21 +137,76 @@ class Task(ABC):
 
     @property
     def name(self) -> str:
+        """The name of the task in results and messages, which by default is that of its class."""
         return type(self).__name__
 
     def check_params(self) -> None:  # noqa: B027
-        """Raise `ParameterError` for a parameter that is out of range."""
+        """Check the task's parameters before a graph is prepared.
+
+        Override this to check the parameters of your own task.
+
+        Raises
+        ------
+        ParameterError
+            If a parameter is out of range.
+        """
 
     def why_not(self, graph: AttributedGraph) -> str | None:
-        """The reason that the task cannot apply to this graph, or None if it can."""
+        """Say why the task cannot apply to a graph, if it cannot.
+
+        A study skips such a task and records the reason, and `score` raises an error with it.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+
+        Returns
+        -------
+        str or None
+            The reason, or None if the task applies.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> import sampler
+        >>> from sampler.tasks import Structure
+        >>> Structure().why_not(sampler.AttributedGraph.from_networkx(nx.empty_graph(3)))
+        'The graph has no edges.'
+        """
         return None
 
     def protocol(self, graph: AttributedGraph) -> Protocol:
+        """Say what a study must keep from the sampler for this task.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+
+        Returns
+        -------
+        Protocol
+            The share of nodes to hold out and the columns to hide. By default nothing is kept back.
+        """
         return Protocol()
 
     @abstractmethod
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        """Do the work that all samples of one graph share."""
+        """Do the work that all samples of one graph share, such as clustering it.
+
+        Implement this in your own task, and let `score` or a study call it.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+
+        Returns
+        -------
+        callable
+            A function that takes the `Draw` of one sample and returns its `Scores`.
+        """
 
     def score(
         self,
@@ -81,7 +216,33 @@ class Task(ABC):
         held_out: np.ndarray | None = None,
         seed: int = 0,
     ) -> dict[str, float]:
-        """Score a sample, or a list of ids. The preparation for the latest graph is kept."""
+        """Score a sample against the graph that it was drawn from.
+
+        The task keeps its preparation for the latest graph, so reuse one task object for many
+        samples. If the scores come with a note, it is issued as a warning.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+        sample : Sample or iterable of ids
+            The sample. A plain list of ids has no weights, and repeated ids count once.
+        held_out : numpy.ndarray of bool, optional
+            The mask of the nodes that were held out from the sampler, as `hold_out` makes it.
+            `Classification` and `Regression` require it.
+        seed : int, default 0
+            The seed for any random choice in scoring.
+
+        Returns
+        -------
+        dict of str to float
+            The value of each of the task's metrics, by name.
+
+        Raises
+        ------
+        CapabilityError
+            If the task cannot apply to this graph.
+        """
         params = repr({key: value for key, value in vars(self).items() if key != "_prepared"})
         if self._prepared is None or self._prepared[:2] != (graph, params):
             self.check_params()
@@ -101,7 +262,38 @@ class Task(ABC):
 def hold_out(
     graph: AttributedGraph, share: float = 0.2, *, seed: int = 0, spare: Hashable | None = None
 ) -> np.ndarray:
-    """A mask of `share` of the nodes, drawn uniformly. The node `spare` is never among them."""
+    """Draw a uniform share of the nodes to keep from a sampler and test a model on.
+
+    Parameters
+    ----------
+    graph : AttributedGraph
+        The whole graph.
+    share : float, default 0.2
+        The share of the nodes to hold out, above 0 and below 1. It is rounded to a count that holds
+        out at least one node and leaves at least one.
+    seed : int, default 0
+        The same seed gives the same nodes.
+    spare : hashable, optional
+        The id of a node that is never held out, such as the sampler's start.
+
+    Returns
+    -------
+    numpy.ndarray of bool
+        One value for each node of the graph, true for those held out. Pass it as `held_out` to both
+        `GraphSource` and `Task.score`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import hold_out
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> held_out = hold_out(club, 0.2)
+    >>> source = sampler.GraphSource(club, held_out=held_out)
+    >>> sample = sampler.make_sampler("random_walk").sample(source, size=20)
+    >>> int(held_out.sum()), int((held_out & sample.mask(club)).sum())
+    (7, 0)
+    """
     check_holdout(share)
     order = np.random.default_rng(seed).permutation(graph.n_nodes)
     if spare is not None:

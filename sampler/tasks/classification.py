@@ -10,7 +10,69 @@ from sampler.tasks.prediction import Decoder, Prediction
 
 
 class Classification(Prediction):
-    """`weighted_f1` and `macro_f1` on the held-out nodes. The default estimator is `SVC()`."""
+    """Score how well a model fitted on the sample predicts a category of held-out nodes.
+
+    The model is fitted on the sampled nodes that have a target value, and tested on the held-out
+    nodes that have one. `weighted_f1` averages the F1 scores of the classes by their size, and
+    `macro_f1` averages them equally.
+
+    Parameters
+    ----------
+    target : str, optional
+        The column to predict, which is never a feature. The default is the graph's own
+        classification target.
+    estimator : scikit-learn classifier, optional
+        The model to fit. The default is `SVC()`. An unset `random_state` gets the trial's seed.
+    holdout : float, default 0.2
+        The share of the nodes that a study holds out. When you call `score` yourself, its
+        `held_out` argument decides.
+    hide_target : bool, default False
+        Whether a study keeps the target column from the sampler as well.
+    use_weights : bool, default True
+        Whether to pass the sample's weights, where it has them, to the estimator as
+        `sample_weight`.
+
+    Notes
+    -----
+    The encoding is learned from the sample alone. Numbers are standardized, and a missing number
+    stands at the sample's mean. Each category and tag in the sample gets a 0/1 column, so missing
+    and unseen values are all zeros. Vectors and text are scaled as in `ClusterCoverage`, so each
+    column weighs as much as one number, and dimensions that are zero throughout the sample are left
+    out.
+
+    If the sample has one class, or no feature varies in it, its majority class is predicted. The
+    scores are NaN, with a note, if the sample or the held-out nodes have no target value, or if the
+    estimator refuses the sample. An estimator without `sample_weight` is fitted unweighted, with a
+    note.
+
+    `SVC` and `SVR` first merge equal training rows into one weighted row, which leaves the
+    optimization problem unchanged. If more than 10,000 rows remain, `SVC`, `SVR`, `NuSVC` and
+    `NuSVR` are replaced by a ridge model (`alpha = 1 / (2 * C)`) on a 300-component Nyström
+    approximation of the same kernel, with a note. An SVM inside a pipeline or a parameter search is
+    fitted as given.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    Here the city gives the language away, so a sample with both cities predicts it perfectly.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Classification, hold_out
+    >>> ring = nx.cycle_graph(40)
+    >>> for node, row in ring.nodes(data=True):
+    ...     row["city"], row["language"] = [("Oslo", "no"), ("Rome", "it")][node % 2]
+    >>> graph = sampler.AttributedGraph.from_networkx(ring)
+    >>> held_out = hold_out(graph)
+    >>> source = sampler.GraphSource(graph, held_out=held_out)
+    >>> sample = sampler.make_sampler("uniform").sample(source, size=12)
+    >>> Classification("language").score(graph, sample, held_out=held_out)
+    {'weighted_f1': 1.0, 'macro_f1': 1.0}
+    """
 
     name = "classification"
     kind = "classifier"

@@ -13,11 +13,56 @@ from sampler.tasks.wide import weigh_words
 
 
 class ClusterCoverage(Task):
-    """The share of the graph's `k` clusters that have a node in the sample, and `f` of their nodes.
+    """Score the share of the graph's content clusters that a sample reaches.
 
-    `k` and `f` take one value or several. Each pair gives a metric, such as
-    `cluster_coverage_k32` or `cluster_coverage_k32_f0.1`. `seed` fixes the clustering.
-    The ceiling is exact: it covers the clusters that need the fewest nodes.
+    The nodes are clustered by their attributes with k-prototypes, once for each `k`. Each pair of
+    `k` and `f` gives a metric, such as `cluster_coverage_k32` or `cluster_coverage_k32_f0.1`. If
+    there are fewer than `k` distinct rows, each is a cluster, and a note says so.
+
+    Parameters
+    ----------
+    k : int or list of int, default 32
+        The number of clusters.
+    f : float or list of float, default 0.0
+        The share of a cluster's nodes that the sample must hold to cover it, from 0 to 1. At least
+        one node is always required.
+    seed : int, default 0
+        The seed of the clustering, which is apart from a study's seed.
+
+    Notes
+    -----
+    The best of four k-means++ starts is kept. With more than 20,000 distinct rows, the centers are
+    fitted on 20,000 uniform nodes and every node joins the nearest, so time and memory are linear
+    in the node count.
+
+    The distance to a center is a sum over the columns. A number adds its squared difference in
+    standard deviations, and stands at the mean if missing. A category adds 0.5 unless it is the
+    cluster's mode. Tag sets add their squared distance as sparse vectors, scaled so that disjoint
+    sets are 0.5 apart, and their center is their mean. A missing category or tag set is a value of
+    its own.
+
+    Vectors add their squared distance, on one scale for all dimensions that gives the column a
+    total variance of 1. A missing vector stands at the mean if the column is dense, and at zero if
+    it is sparse. A text is a sparse vector of `ln(1 + count)` for each word, brought to unit
+    length.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    The ages form three clusters, and the sample misses the oldest.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import ClusterCoverage
+    >>> path = nx.path_graph(6)
+    >>> nx.set_node_attributes(path, dict(enumerate([10, 11, 40, 41, 80, 81])), "age")
+    >>> graph = sampler.AttributedGraph.from_networkx(path, numeric=["age"])
+    >>> round(ClusterCoverage(k=3).score(graph, [0, 1, 2])["cluster_coverage_k3"], 2)
+    0.67
     """
 
     name = "cluster_coverage"

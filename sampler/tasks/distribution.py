@@ -14,11 +14,33 @@ from sampler.tasks.distances import FARTHEST, Reference
 
 
 class Distribution(Task):
-    """`distribution_distance`: the mean over the attributes of a distance from 0 to 1.
+    """Score how far the attributes of a sample are distributed from those of the graph.
 
-    It is Kolmogorov-Smirnov for numbers, and total variation for categories, tags and words.
-    Dense vectors are compared along a few directions. Missing values are left out, and a sample's
-    weights are used where it has them.
+    `distribution_distance` is the mean over the attributes of a distance from 0 to 1, so lower is
+    better. The sample's weights are used where it has them.
+
+    Notes
+    -----
+    Numbers are compared by the Kolmogorov-Smirnov distance. Categories have no order, so they are
+    compared by total variation. So are tags, words and the nonzero dimensions of sparse or 0/1
+    vectors, by their shares of all occurrences. Other vectors take the mean Kolmogorov-Smirnov
+    distance of up to 8 numbers that stand for the vector.
+
+    Missing values are left out on both sides. An attribute with no value in the sample is at
+    distance 1, and one with no value in the graph is left out.
+
+    Examples
+    --------
+    The two clubs are equally large, so a sample should have as many from one as from the other.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Distribution
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> Distribution().score(club, [0, 33])
+    {'distribution_distance': 0.0}
+    >>> Distribution().score(club, [0, 1])
+    {'distribution_distance': 0.5}
     """
 
     name = "distribution"

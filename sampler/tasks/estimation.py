@@ -14,23 +14,31 @@ LEAST_SHARE = 0.02
 
 
 class Estimation(Task):
-    """Scores `Sample.estimate` against the truth, over a column's common values or its mean.
+    """Score the estimates that a sample gives for a column against the truth.
 
-    `estimation_error` is the mean absolute error, and `estimation_bias` the signed error for the
-    commonest value. For a mean, both are in standard deviations. `intervals_given` is the share of
-    the estimates that have an interval, `interval_coverage` the share of those that hold the truth,
-    and `interval_width` their mean width. A sample that gives no estimates is scored on its plain
-    shares.
+    The task compares `Sample.estimate` with the column's mean, or with the share of each value that
+    at least 2% of the nodes have. A sample that gives no estimates is scored on its plain shares,
+    with a note.
+
+    `estimation_error` is the mean absolute error, and `estimation_bias` is the signed error for the
+    commonest value. `intervals_given` is the share of the estimates that have an interval,
+    `interval_coverage` is the share of those that hold the truth, and `interval_width` is their
+    mean width. The errors and widths of a mean are in standard deviations.
 
     Parameters
     ----------
-    column
-        The default is the graph's class, or else its first column of categories, tags or numbers.
+    column : str, optional
+        The column to estimate. The default is the graph's classification target, or else its first
+        column of categories, tags or numbers.
 
     Examples
     --------
-    >>> import networkx as nx, sampler
-    >>> club = AttributedGraph.from_networkx(nx.karate_club_graph())
+    A sample of every node makes no error.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Estimation
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
     >>> everyone = sampler.make_sampler("uniform").sample(club, size=1.0)
     >>> Estimation("club").score(club, everyone)["estimation_error"]
     0.0

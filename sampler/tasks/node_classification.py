@@ -24,25 +24,40 @@ MAX_CLASSES = 1000
 
 
 class NodeClassification(Task):
-    """`accuracy` and `macro_f1` on all labelled nodes outside the sample.
+    """Score how much a model learns about the whole graph from the labels of the sample.
 
-    The sampler never sees the labels. The model is a logistic regression on features propagated
-    over the whole graph (Wu et al., "Simplifying graph convolutional networks", ICML 2019).
+    In a study, the sampler never sees the labels. A logistic regression is fitted on the sample,
+    from features that were propagated over the whole graph. `accuracy` and `macro_f1` are measured
+    on all labelled nodes outside the sample. The sample's weights are not used.
 
     Parameters
     ----------
-    target
-        The column of labels. None means the graph's own classification target.
-    hops
-        How often the features are propagated.
+    target : str, optional
+        The column of labels. The default is the graph's own classification target.
+    hops : int, default 2
+        The number of times that the features are propagated. With 0, the links play no part.
+
+    Notes
+    -----
+    Numbers are standardized, categories and tags become 0/1 columns, and each vector or text is
+    scaled to length 1. A hop multiplies them by the symmetrically normalized adjacency matrix with
+    self-loops. The model's C is 10 divided by the mean squared length of the sample's rows.
+
+    References
+    ----------
+    Wu et al., "Simplifying graph convolutional networks", ICML 2019.
 
     Examples
     --------
+    One label from each community is enough to label the rest.
+
     >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import NodeClassification
     >>> caves = nx.caveman_graph(2, 5)
     >>> nx.set_node_attributes(caves, {n: "ab"[n // 5] for n in caves}, "word")
     >>> nx.set_node_attributes(caves, {n: "xy"[n // 5] for n in caves}, "label")
-    >>> NodeClassification("label").score(AttributedGraph.from_networkx(caves), [0, 9])
+    >>> NodeClassification("label").score(sampler.AttributedGraph.from_networkx(caves), [0, 9])
     {'accuracy': 1.0, 'macro_f1': 1.0}
     """
 
@@ -56,6 +71,7 @@ class NodeClassification(Task):
         require_whole("hops", self.hops, 0)
 
     def target_of(self, graph: AttributedGraph) -> Any:
+        """Return the name of the column of labels in this graph, or None if there is none."""
         if self.target is not None and self.target not in graph.attributes.columns:
             raise unknown_name("target column", self.target, graph.attributes.columns)
         return graph.targets.classification if self.target is None else self.target

@@ -9,17 +9,23 @@ from sampler.tasks.base import Scorer, Scores, Task
 
 
 class Recall(Task):
-    """`recall`: the share of a group's members that the sample holds.
+    """Score the share of a group's members that a sample holds.
+
+    The one metric is `recall`. To score `Seek`, give the same `where` to the sampler and the task.
 
     Parameters
     ----------
-    where
-        The group, as for `Seek`: a dict of columns and values, or a function of the attributes.
+    where : dict or callable, optional
+        The group. A dict maps columns to the value, or the list of values, that a member must have.
+        A function takes a dict of a node's attributes and returns True or False. Without it, the
+        task does not apply.
 
     Examples
     --------
     >>> import networkx as nx
-    >>> club = AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> import sampler
+    >>> from sampler.tasks import Recall
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
     >>> round(Recall({"club": "Officer"}).score(club, [0, 32, 33])["recall"], 2)  # 2 of 17
     0.12
     """

@@ -12,7 +12,60 @@ from sampler.tasks.prediction import Decoder, Prediction
 
 
 class Regression(Prediction):
-    """`r2` and `pearson_r2` on the held-out nodes. The default estimator is `SVR()`."""
+    """Score how well a model fitted on the sample predicts a number at held-out nodes.
+
+    The model is fitted on the sampled nodes that have a target value, and tested on the held-out
+    nodes that have one. `r2` is the coefficient of determination, which can be negative.
+    `pearson_r2` is the squared correlation of prediction and truth, and is 0 for a constant
+    prediction.
+
+    Parameters
+    ----------
+    target : str, optional
+        The numeric column to predict, which is never a feature. The default is the graph's own
+        regression target.
+    estimator : scikit-learn regressor, optional
+        The model to fit. The default is `SVR()`. An unset `random_state` gets the trial's seed.
+    holdout : float, default 0.2
+        The share of the nodes that a study holds out. When you call `score` yourself, its
+        `held_out` argument decides.
+    hide_target : bool, default False
+        Whether a study keeps the target column from the sampler as well.
+    use_weights : bool, default True
+        Whether to pass the sample's weights, where it has them, to the estimator as
+        `sample_weight`.
+
+    Notes
+    -----
+    Features, special cases and large samples are handled as in `Classification`. The target is
+    standardized for the fit. If the sample has one target value, or no feature varies in it, its
+    mean is predicted. If all held-out nodes have the same target value, the scores are NaN, with a
+    note.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    A linear model learns a linear rule from five nodes.
+
+    >>> from sklearn.linear_model import LinearRegression
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Regression, hold_out
+    >>> ring = nx.cycle_graph(40)
+    >>> for node, row in ring.nodes(data=True):
+    ...     row["age"], row["pay"] = 20.5 + node, 1000.5 + 30 * node
+    >>> graph = sampler.AttributedGraph.from_networkx(ring)
+    >>> held_out = hold_out(graph)
+    >>> source = sampler.GraphSource(graph, held_out=held_out)
+    >>> sample = sampler.make_sampler("uniform").sample(source, size=5)
+    >>> task = Regression("pay", estimator=LinearRegression())
+    >>> round(task.score(graph, sample, held_out=held_out)["r2"], 6)
+    1.0
+    """
 
     name = "regression"
     kind = "regressor"

@@ -16,11 +16,36 @@ SAMPLE_STEPS = 500_000
 
 
 class Structure(Task):
-    """Distances between the induced subgraph and the graph. Weights play no part.
+    """Score how far the subgraph that a sample induces is from the shape of the graph.
 
-    `degree_ks`, `clustering_ks` and `path_length_ks` are Kolmogorov-Smirnov distances.
-    `degree_assortativity_error` is an absolute error, and `attribute_assortativity_error` the mean
-    of those of the columns other than tags, if there are any.
+    `degree_ks`, `clustering_ks` and `path_length_ks` are the Kolmogorov-Smirnov distances of the
+    degrees, the local clustering coefficients and the shortest-path lengths.
+    `degree_assortativity_error` is the absolute error in the correlation of degrees over edges, and
+    `attribute_assortativity_error` is the mean of such errors over the columns other than tags, if
+    there are any. Lower is better for all, and weights play no part.
+
+    Notes
+    -----
+    A clustering coefficient is 0 below degree 2. Path lengths are those of connected pairs, and
+    their distance is 1 if the sample has no edge. They are counted by breadth-first search from
+    uniform sources. With m edges, a sample gets 250,000 / m sources, drawn from the trial's seed,
+    and the graph gets 100 million / m, once. Neither gets fewer than 32. The count is exact when
+    that covers every linked node, and all other metrics are always exact.
+
+    Assortativity is a correlation for numbers, Newman's coefficient for categories, and the mean
+    correlation of 8 projections for vectors and text. An edge with a missing value at either end is
+    left out, and a coefficient is 0 where the linked values do not vary.
+
+    Examples
+    --------
+    Every node of a ring has two neighbors, but the two ends of this arc of ten have only one.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Structure
+    >>> ring = sampler.AttributedGraph.from_networkx(nx.cycle_graph(100))
+    >>> round(Structure().score(ring, range(10))["degree_ks"], 2)
+    0.2
     """
 
     name = "structure"

@@ -18,19 +18,23 @@ class _Representing(GuidedSampler):
 
 @dataclass
 class Represent(_Representing):
-    """Picks nodes to label that are typical and spread out, without seeing any label.
+    """Pick nodes to label that are typical and spread out, without seeing any label.
 
-    It averages each node's content over two hops of the links seen, finds as many clusters as the
-    sample has nodes, and takes a central node of each.
+    The sampler explores outward from its start. It then averages each node's content over two hops
+    of the links seen, finds as many clusters as the sample has nodes, and takes a central node of
+    each.
 
     Parameters
     ----------
-    queries_per_node
-        Neighbor queries for each sampled node.
+    queries_per_node : float, default 10.0
+        The number of neighbor queries to spend for each node of the sample.
 
     Examples
     --------
+    Three labels go to three different communities.
+
     >>> import networkx as nx
+    >>> from sampler.samplers import Represent
     >>> caves = nx.connected_caveman_graph(3, 8)
     >>> nx.set_node_attributes(caves, {n: "abc"[n // 8] for n in caves}, "topic")
     >>> sorted(Represent().sample(caves, size=3).to_frame()["topic"])
@@ -50,11 +54,17 @@ class Represent(_Representing):
 
 @dataclass
 class RepresentStar(_Representing):
-    """Represent's choice from the whole graph. It reads every profile and every list.
+    """Pick nodes to label from the whole graph, by the rule of `Represent`.
+
+    Use it when the graph is in memory. The source must list all nodes, and every node's attributes
+    and neighbors are read.
 
     Examples
     --------
+    It finds each community, though no link joins them.
+
     >>> import networkx as nx
+    >>> from sampler.samplers import RepresentStar
     >>> caves = nx.caveman_graph(3, 8)
     >>> nx.set_node_attributes(caves, {n: "abc"[n // 8] for n in caves}, "topic")
     >>> sorted(RepresentStar().sample(caves, size=3).to_frame()["topic"])

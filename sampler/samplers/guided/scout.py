@@ -22,26 +22,32 @@ from sampler.sources.meter import UNLIMITED
 
 @dataclass
 class Scout(GuidedSampler):
-    """Explores where it finds new content, and keeps the nodes that cover the most of it.
+    """Explore where new content turns up, and keep the nodes that cover the most of it.
 
-    It spreads the budget given to `sample` over lists and profiles, so nothing needs tuning.
+    The sampler sees more nodes than it keeps, and chooses among them to cover single values,
+    combinations of values and clusters. It spreads any budget given to `sample` over neighbor lists
+    and profiles (the attributes of one node), so nothing needs tuning.
 
     Parameters
     ----------
-    look_ahead
-        Without a budget of lists, it buys `1 + look_ahead` of them for each sampled node.
-    bonus
+    look_ahead : float, default 1.0
+        Unless `max_neighbor_queries` or `max_queries` is given, the sampler asks for `1 +
+        look_ahead` neighbor lists for each node of the sample.
+    bonus : float, default 1.0
         The worth of covering combinations, where single values and clusters are worth 1 each.
-    structure
-        The weight of the number of links seen, as one more numeric attribute.
-    max_neighbors
-        The most profiles to read for each list, on average.
-    connected
+    structure : float, default 0.0
+        The weight of a node's number of links seen, as one more numeric attribute to cover.
+    max_neighbors : int, default 2000
+        The most profiles to read for each list, on average, so that one hub cannot take over.
+    connected : bool, default False
         Whether each node after the first must be a neighbor of an earlier one.
 
     Examples
     --------
+    A sample of two holds the one rare node among 51.
+
     >>> import networkx as nx
+    >>> from sampler.samplers import Scout
     >>> star = nx.star_graph(50)
     >>> nx.set_node_attributes(star, {n: "rare" if n == 4 else "common" for n in star}, "kind")
     >>> 4 in Scout().sample(star, size=2).nodes
@@ -85,11 +91,17 @@ class _Covering(GuidedSampler):
 
 @dataclass
 class ScoutStar(_Covering):
-    """Scout's choice from the whole graph. It reads every profile, and no list.
+    """Keep the nodes of the whole graph that cover the most content, by the rule of `Scout`.
+
+    Use it when the graph is in memory. The source must list all nodes. The attributes of all are
+    read, and no neighbor list is.
 
     Examples
     --------
+    Only two of these 50 nodes are of kind c, and no link leads to them.
+
     >>> import networkx as nx
+    >>> from sampler.samplers import ScoutStar
     >>> islands = nx.empty_graph(50)
     >>> nx.set_node_attributes(islands, {n: "abc"[n // 24] for n in islands}, "kind")
     >>> sorted(ScoutStar().sample(islands, size=3).to_frame()["kind"])
@@ -105,12 +117,27 @@ class ScoutStar(_Covering):
 
 @dataclass
 class WalkSelect(_Covering):
-    """A random walk that reads its neighbors' profiles, and then scout's choice among them.
+    """Explore by a random walk, and keep the nodes seen that cover the most content.
+
+    The walk reads the attributes of the neighbors that it passes, and the choice among them is that
+    of `Scout`. Comparing the two shows what Scout's way of exploring adds.
 
     Parameters
     ----------
-    queries_per_node
-        Neighbor queries for each sampled node.
+    queries_per_node : float, default 2.0
+        The number of neighbor queries to spend for each node of the sample.
+
+    Examples
+    --------
+    The walk need not step on the rare node to keep it.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import WalkSelect
+    >>> star = nx.star_graph(50)
+    >>> nx.set_node_attributes(star, {n: "rare" if n == 4 else "common" for n in star}, "kind")
+    >>> sample = WalkSelect().sample(star, size=2, start=0)
+    >>> 4 in sample.nodes, sample.cost.neighbor_queries
+    (True, 4)
     """
 
     name = "walk_select"
@@ -126,18 +153,35 @@ class WalkSelect(_Covering):
 
 @dataclass
 class SearchMix(_Covering):
-    """Scout with a second way in: it searches by value while that finds more than lists do.
+    """Explore as `Scout` does, but search by value while that finds more than links do.
 
-    A search asks for the next page of the value that the fewest nodes seen have.
+    A search asks for the next page of the value that the fewest nodes seen have. The sampler uses
+    searches or neighbor lists, whichever have lately found more new combinations of values for each
+    query. The source must offer search, and have a column of categories or tags.
 
     Parameters
     ----------
-    queries_per_node
-        Neighbor queries and search pages together, for each sampled node.
-    half_life
+    queries_per_node : float, default 2.0
+        The number of neighbor queries and search pages together for each node of the sample.
+    half_life : float, default 20.0
         The number of queries after which a find counts half.
-    search
+    search : bool, default True
         False gives the same sampler without searches, for comparison.
+
+    Examples
+    --------
+    A search for the start's city finds the only pilot, who is 99 links away.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import SearchMix
+    >>> path = nx.path_graph(100)
+    >>> for node, row in path.nodes(data=True):
+    ...     row["city"] = "Oslo" if node in (0, 99) else "Rome"
+    ...     row["job"] = "pilot" if node == 99 else "cook"
+    >>> 99 in SearchMix().sample(path, size=4, start=0).nodes
+    True
+    >>> 99 in SearchMix(search=False).sample(path, size=4, start=0).nodes
+    False
     """
 
     name = "search_mix"

@@ -13,12 +13,26 @@ from sampler.sources.base import Source
 
 @dataclass
 class MostMatching(GuidedSampler):
-    """The baseline for `Seek`: it always turns to the node with the most matching neighbors.
+    """Find members of a group by turning to the node with the most neighbors in it.
+
+    The sample holds only members. This fixed rule is the baseline for `Seek`, which learns.
 
     Parameters
     ----------
-    where
-        The group, as for `Seek`.
+    where : dict or callable, optional
+        The group. A dict maps columns to the value, or the list of values, that a member must have.
+        A function takes a dict of a node's attributes and returns True or False. With None, every
+        node matches.
+
+    Examples
+    --------
+    With `size=None`, it returns every member that it can find.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import MostMatching
+    >>> officers = MostMatching(where={"club": "Officer"})
+    >>> len(officers.sample(nx.karate_club_graph(), size=None).nodes)
+    17
     """
 
     name = "most_matching"
@@ -43,20 +57,24 @@ class MostMatching(GuidedSampler):
 
 @dataclass
 class Seek(MostMatching):
-    """Finds members of a rare group, and returns only those.
+    """Find members of a rare group, and return only those.
 
-    It learns as it goes which neighbors and values predict a match. Under `max_neighbor_queries`
-    alone it takes profiles to be free and reads all. Otherwise it reads only the promising ones.
+    The sampler learns as it goes which neighbors and values predict a match. If the only limit is
+    `max_neighbor_queries`, it takes attributes to be free and reads those of every node seen.
+    Otherwise it reads only the promising nodes. With `size=None`, it returns every member that it
+    finds.
 
     Parameters
     ----------
-    where
-        A dict of columns and the value, or list of values, that each must have. Or a function
-        from a dict of a node's attributes to True or False. With None, every node matches.
+    where : dict or callable, optional
+        The group. A dict maps columns to the value, or the list of values, that a member must have.
+        A function takes a dict of a node's attributes and returns True or False. With None, every
+        node matches.
 
     Examples
     --------
     >>> import networkx as nx
+    >>> from sampler.samplers import Seek
     >>> caves = nx.connected_caveman_graph(6, 5)
     >>> nx.set_node_attributes(caves, {n: f"dorm {n // 5}" for n in caves}, "home")
     >>> sorted(Seek(where={"home": "dorm 2"}).sample(caves, size=5).nodes)

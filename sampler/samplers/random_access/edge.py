@@ -15,9 +15,27 @@ from sampler.sources.meter import TRIES_PER_NODE
 
 @dataclass
 class Edge(CompiledSampler):
-    """Both ends of uniform edges. Once edges give no new node, restarts reach the isolated ones.
+    """Draw edges uniformly, and take both ends of each.
 
+    This favors nodes of high degree. The size counts nodes, and `Sample.edges` holds the edges
+    drawn. Once edges give no new node, random nodes fill the sample, which is how isolated ones are
+    reached. The source must offer random edges.
+
+    Little Ball of Fur's counterpart is `RandomEdgeSampler`.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    All 45 pairs of these ten nodes are linked, but the sample keeps only the edges drawn.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Edge
+    >>> sample = Edge().sample(nx.complete_graph(100), size=10)
+    >>> len(sample.nodes), len(sample.edges) < 10
+    (10, True)
     """
 
     name = "edge"
@@ -30,9 +48,24 @@ class Edge(CompiledSampler):
 
 
 class InducedEdge(Edge):
-    """The nodes of `Edge`, with all edges among them (TIES).
+    """Draw the nodes of `Edge`, and keep all edges among them.
 
+    The method is known as totally induced edge sampling (TIES). The source must offer random edges.
+
+    Little Ball of Fur's counterpart is `RandomEdgeSamplerWithInduction`.
+
+    References
+    ----------
     Ahmed, Neville and Kompella, "Network sampling: from static to streaming graphs", TKDD 2013.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import Edge, InducedEdge
+    >>> graph = nx.complete_graph(100)
+    >>> sample = InducedEdge().sample(graph, size=10)
+    >>> sample.nodes == Edge().sample(graph, size=10).nodes, len(sample.edges)
+    (True, 45)
     """
 
     name = "edge_induced"
@@ -40,7 +73,29 @@ class InducedEdge(Edge):
 
 
 class NodeEdge(Edge):
-    """A uniform node, and a uniform edge of it (Leskovec and Faloutsos)."""
+    """Draw a node uniformly and then one of its edges, and take both ends.
+
+    This favors the dense parts of a graph less than `Edge` does. `Sample.edges` holds the edges
+    drawn. The source must offer random nodes.
+
+    Little Ball of Fur's counterpart is `RandomNodeEdgeSampler`.
+
+    References
+    ----------
+    Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    The path has half of this graph's nodes, but only 2% of its edges.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Edge, NodeEdge
+    >>> graph = nx.lollipop_graph(100, 100)
+    >>> def on_path(method):
+    ...     return sum(node >= 100 for node in method.sample(graph, size=60).nodes)
+    >>> on_path(NodeEdge()) > 15 > on_path(Edge())
+    True
+    """
 
     name = "node_edge"
     needs = frozenset({"random_node"})
@@ -51,10 +106,34 @@ class NodeEdge(Edge):
 
 @dataclass
 class HybridNodeEdge(Edge):
-    """A step of `NodeEdge` with probability `p`, and otherwise of `Edge`.
+    """Mix the steps of `NodeEdge` and `Edge` at random.
 
-    Krishnamurthy et al., "Reducing large Internet topologies for faster simulations",
-    Networking 2005.
+    `Sample.edges` holds the edges drawn. The source must offer random nodes and random edges.
+
+    Little Ball of Fur's counterpart is `HybridNodeEdgeSampler`.
+
+    Parameters
+    ----------
+    p : float, default 0.8
+        The probability, from 0 to 1, that a step draws an edge of a uniform node. Otherwise it
+        draws a uniform edge.
+
+    References
+    ----------
+    Krishnamurthy et al., "Reducing large Internet topologies for faster simulations", Networking
+    2005.
+
+    Examples
+    --------
+    A higher `p` takes more nodes from the sparse half of this graph.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import HybridNodeEdge
+    >>> graph = nx.lollipop_graph(100, 100)
+    >>> def on_path(p):
+    ...     return sum(node >= 100 for node in HybridNodeEdge(p).sample(graph, size=60).nodes)
+    >>> on_path(0.9) > on_path(0.1)
+    True
     """
 
     name = "hybrid_node_edge"

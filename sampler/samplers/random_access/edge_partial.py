@@ -20,13 +20,30 @@ from sampler.samplers.random_access.weighted_nodes import list_nodes
 
 @dataclass
 class PartiallyInducedEdge(CompiledSampler):
-    """One pass over all edges in random order, holding a reservoir of `size` nodes.
+    """Pass once over all edges in random order, holding a reservoir of nodes.
 
-    The first m edges fill the reservoir. The t-th edge then has its ends replace uniform nodes
-    with probability m / t. `edges` holds each edge that arrived while both ends were in, as long
-    as they stay. The reservoir's size shapes the pass, so samples are not prefixes of each other.
+    The method is known as partially induced edge sampling (PIES). The first m edges fill the
+    reservoir. After that, the ends of edge number t replace uniform nodes with probability m / t.
+    `Sample.edges` holds each edge that arrived while both ends were in, as long as they stay.
 
+    The size shapes the whole pass, so a smaller sample is not the beginning of a larger one. The
+    source must list all nodes and offer random ones, and every node is queried.
+
+    Little Ball of Fur's counterpart is `RandomEdgeSamplerWithPartialInduction`.
+
+    References
+    ----------
     Ahmed, Neville and Kompella, "Network sampling: from static to streaming graphs", TKDD 2013.
+
+    Examples
+    --------
+    Edges that passed before their ends were in the reservoir are lost.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import PartiallyInducedEdge
+    >>> sample = PartiallyInducedEdge().sample(nx.complete_graph(30), size=10)
+    >>> 0 < len(sample.edges) < sample.to_networkx().number_of_edges()
+    True
     """
 
     name = "edge_partial"

@@ -16,9 +16,26 @@ from sampler.sources.meter import NO_NEW_NODE, TRIES_PER_NODE, Stop
 
 @dataclass
 class NodeNeighbor(CompiledSampler):
-    """A uniform node with all of its neighbors, again and again. `edges` are those stars.
+    """Draw nodes uniformly, and take each with all of its neighbors.
 
+    `Sample.edges` holds the edges from each node drawn to its neighbors. The last neighborhood is
+    cut short to fit the size. The source must offer random nodes.
+
+    Little Ball of Fur's counterpart is `RandomNodeNeighborSampler`.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    In a graph of separate cliques of four, eight nodes are two whole cliques.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import NodeNeighbor
+    >>> sample = NodeNeighbor().sample(nx.caveman_graph(10, 4), size=8)
+    >>> [len(part) for part in nx.connected_components(sample.to_networkx())]
+    [4, 4]
     """
 
     name = "node_neighbor"

@@ -21,13 +21,30 @@ from sampler.sources.base import Source
 
 @dataclass
 class ShortestPath(CompiledSampler):
-    """A uniform shortest path between two uniform nodes, again and again. `edges` are the paths'.
+    """Take the nodes on shortest paths between random pairs of nodes.
 
-    The first node is new to the sample, and joins alone if there is no path. The search runs from
-    both ends, and each list that it reads is a query.
+    The first node of a pair is new to the sample, and joins alone if there is no path. Among
+    several shortest paths, one is drawn uniformly, and `Sample.edges` holds its edges. The search
+    runs from both ends, and each neighbor list that it reads is a query. The source must offer
+    random nodes, and its links must be mutual.
 
-    Rezvanian and Meybodi, "Sampling social networks using shortest paths", Physica A, 2015. They
-    go on to rank the edges of many paths; here each path joins as it is found.
+    The paper ranks the edges of many paths first, which would fix the size in advance. Here each
+    path joins as it is found.
+
+    Little Ball of Fur's counterpart is `ShortestPathSampler`.
+
+    References
+    ----------
+    Rezvanian and Meybodi, "Sampling social networks using shortest paths", Physica A, 2015.
+
+    Examples
+    --------
+    Every path between two leaves of a star leads through its center, node 0.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import ShortestPath
+    >>> ShortestPath().sample(nx.star_graph(100), size=3).nodes[1]
+    0
     """
 
     name = "shortest_path"

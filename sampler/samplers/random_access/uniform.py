@@ -14,7 +14,25 @@ from sampler.sources.request import Request, n_available
 
 @dataclass
 class Uniform(CompiledSampler):
-    """Uniform nodes, without replacement."""
+    """Draw nodes uniformly, without replacement.
+
+    The sample ignores the links, so it is unbiased and gives estimates without weights. The source
+    must offer random nodes.
+
+    Little Ball of Fur's counterpart is `RandomNodeSampler`.
+
+    Examples
+    --------
+    Half of the karate club's members follow the officer, and on average the estimate says so.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Uniform
+    >>> club = nx.karate_club_graph()
+    >>> samples = [Uniform().sample(club, size=20, seed=seed) for seed in range(50)]
+    >>> shares = [sample.estimate("club").loc["Officer", "estimate"] for sample in samples]
+    >>> round(float(sum(shares)) / 50, 1)
+    0.5
+    """
 
     name = "uniform"
     needs = frozenset({"random_node"})

@@ -41,9 +41,25 @@ def take_by_weight(run: Run, nodes: np.ndarray, weights: np.ndarray, heap: Heap)
 
 @dataclass
 class Degree(CompiledSampler):
-    """Nodes in proportion to their degree, without replacement. It queries every node.
+    """Draw nodes in proportion to their degree, without replacement.
 
+    Nodes without links come last. The source must list all nodes, and every node is queried.
+
+    Little Ball of Fur's counterpart is `DegreeBasedSampler`.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    The center of a star has half of the total degree, so it is soon drawn.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Degree
+    >>> sample = Degree().sample(nx.star_graph(99), size=10)
+    >>> 0 in sample.nodes, sample.cost.neighbor_queries
+    (True, 100)
     """
 
     name = "degree"
@@ -72,9 +88,30 @@ TOLERANCE = 1e-6
 
 @dataclass
 class PageRank(CompiledSampler):
-    """Nodes in proportion to their PageRank, without replacement. It queries every node.
+    """Draw nodes in proportion to their PageRank, without replacement.
 
+    The source must list all nodes, and every node is queried.
+
+    Little Ball of Fur's counterpart is `PageRankBasedSampler`.
+
+    Parameters
+    ----------
+    damping : float, default 0.85
+        The probability that PageRank's surfer follows a link, from 0 to 0.99. At 0 all nodes are
+        equally likely.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    The center of a star has nearly half of the total rank, so it is soon drawn.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import PageRank
+    >>> 0 in PageRank().sample(nx.star_graph(99), size=10).nodes
+    True
     """
 
     name = "pagerank"

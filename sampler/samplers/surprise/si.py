@@ -31,28 +31,39 @@ from sampler.samplers.traversals.spreading import EVERY_NEIGHBOR, take_neighbors
 
 @dataclass
 class SI(CompiledSampler):
-    """Adds the frontier node whose unsampled neighborhood is most surprising, given the sample.
+    """Add the neighbor of the sample whose own neighborhood is the most surprising.
 
-    A category's surprise is -ln p / ||ln p|| under the sample's shares p. A vector of numbers has
-    the squared standardized distance to its nearest sampled node. With both kinds, each pick is
-    drawn uniformly from the Pareto front of the two.
-
-    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
-    doi:10.1145/3441445.
+    Each candidate is scored together with its unsampled neighbors, and the winner joins alone. A
+    category is surprising if it is rare in the sample: its score is `-ln p / ||ln p||`, where p
+    holds the shares of the values there, and a value that the sample lacks ranks first. Numbers are
+    surprising if they are far from those of every sampled node, by squared distance in standard
+    deviations. With both kinds of attribute, the node is drawn uniformly from the Pareto front of
+    the two scores.
 
     Parameters
     ----------
-    refresh
-        The scales are recomputed each time the sample has grown by this factor. 1 is the paper's
-        rule to the letter, and rescores the whole frontier at every step.
-    aggregate
-        How distances combine over a neighborhood: "mean", "max" or "min".
+    refresh : float, default 1.25
+        The scales of the scores are recomputed each time the sample has grown by this factor. A
+        factor of 1 is the paper's rule to the letter, and scores every candidate again at every
+        step.
+    aggregate : {"mean", "max", "min"}, default "mean"
+        How the distances of the nodes in a neighborhood combine into one score.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    Nodes 1 and 2 look alike, but a value that the sample lacks lies behind node 2.
 
     >>> import networkx as nx
-    >>> star = nx.star_graph(5)
-    >>> nx.set_node_attributes(star, {n: "rare" if n == 4 else "common" for n in star}, "kind")
-    >>> SI().sample(star, size=2, start=0).nodes
-    [0, 4]
+    >>> from sampler.samplers import SI
+    >>> graph = nx.Graph([(0, 1), (0, 2), (1, 3), (2, 4)])
+    >>> nx.set_node_attributes(graph, {n: "rare" if n == 4 else "common" for n in graph}, "kind")
+    >>> SI().sample(graph, size=3, start=0).nodes
+    [0, 2, 4]
     """
 
     name = "si"
@@ -88,14 +99,70 @@ class SI(CompiledSampler):
 
 
 class BAL(SI):
-    """SI without look-ahead: each frontier node is scored alone."""
+    """Add the neighbor of the sample that is itself the most surprising.
+
+    This is `SI` without looking ahead. It asks only for the neighbor lists of sampled nodes, so it
+    needs far fewer queries.
+
+    Parameters
+    ----------
+    refresh : float, default 1.25
+        The scales of the scores are recomputed each time the sample has grown by this factor. A
+        factor of 1 is the paper's rule to the letter, and scores every candidate again at every
+        step.
+    aggregate : {"mean", "max", "min"}, default "mean"
+        This has no effect here, because each candidate is scored alone.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import BAL
+    >>> star = nx.star_graph(20)
+    >>> nx.set_node_attributes(star, {n: "rare" if n == 4 else "common" for n in star}, "kind")
+    >>> BAL().sample(star, size=2, start=0).nodes
+    [0, 4]
+    """
 
     name = "bal"
     _look_ahead = False
 
 
 class SIStar(SI):
-    """SI with random access: every unsampled node is a candidate, scored alone."""
+    """Add the most surprising node of the whole graph, whether or not it is a neighbor.
+
+    Surprise is that of `SI`, but every unsampled node is a candidate and is scored alone. The
+    source must list all nodes, and the attributes of all are read.
+
+    Parameters
+    ----------
+    refresh : float, default 1.25
+        The scales of the scores are recomputed each time the sample has grown by this factor. A
+        factor of 1 is the paper's rule to the letter, and scores every candidate again at every
+        step.
+    aggregate : {"mean", "max", "min"}, default "mean"
+        This has no effect here, because each candidate is scored alone.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    It goes straight to the rare value at the far end of a path.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import SIStar
+    >>> path = nx.path_graph(20)
+    >>> nx.set_node_attributes(path, {n: "rare" if n == 19 else "common" for n in path}, "kind")
+    >>> SIStar().sample(path, size=2, start=0).nodes
+    [0, 19]
+    """
 
     name = "si_star"
     needs = frozenset({"attributes", "all_nodes"})
@@ -104,7 +171,35 @@ class SIStar(SI):
 
 
 class SIDelta(SI):
-    """SI that adds the winner's unsampled neighbors along with it, in random order."""
+    """Add the most surprising neighborhood as a whole.
+
+    The winner is chosen as in `SI`, and its unsampled neighbors join after it, in random order.
+
+    Parameters
+    ----------
+    refresh : float, default 1.25
+        The scales of the scores are recomputed each time the sample has grown by this factor. A
+        factor of 1 is the paper's rule to the letter, and scores every candidate again at every
+        step.
+    aggregate : {"mean", "max", "min"}, default "mean"
+        How the distances of the nodes in a neighborhood combine into one score.
+
+    References
+    ----------
+    Kumar and Sundaram, "Attribute-guided network sampling mechanisms", ACM TKDD,
+    doi:10.1145/3441445.
+
+    Examples
+    --------
+    Node 2 wins by its rare neighbor 4, and brings node 5 along.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import SIDelta
+    >>> graph = nx.Graph([(0, 1), (0, 2), (1, 3), (2, 4), (2, 5)])
+    >>> nx.set_node_attributes(graph, {n: "rare" if n == 4 else "common" for n in graph}, "kind")
+    >>> sorted(SIDelta().sample(graph, size=4, start=0).nodes)
+    [0, 2, 4, 5]
+    """
 
     name = "si_delta"
     _wanted_neighbors = EVERY_NEIGHBOR

@@ -20,9 +20,27 @@ from sampler.samplers.traversals.spreading import take_neighbors
 
 @dataclass
 class DepthFirst(CompiledSampler):
-    """Goes to a uniform new neighbor, and backs up when there is none. `edges` is the search tree.
+    """Search depth-first, in random order.
 
+    The search goes on to a uniform neighbor that is new, and backs up when there is none.
+    `Sample.edges` holds the search tree.
+
+    Little Ball of Fur's counterpart is `DepthFirstSearchSampler`.
+
+    References
+    ----------
     Doerr and Blenn, "Metric convergence in social network sampling", HotPlanet 2013.
+
+    Examples
+    --------
+    From the root of a tree, it goes straight down to a leaf.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import DepthFirst
+    >>> tree = nx.balanced_tree(2, 4)
+    >>> depth = nx.shortest_path_length(tree, 0)
+    >>> [depth[node] for node in DepthFirst().sample(tree, size=5, start=0).nodes]
+    [0, 1, 2, 3, 4]
     """
 
     name = "depth_first"

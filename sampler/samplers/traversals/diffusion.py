@@ -23,9 +23,25 @@ from sampler.sources.meter import PATIENCE
 
 @dataclass
 class Diffusion(CompiledSampler):
-    """A uniform sampled node passes to a uniform neighbor, which joins if it is new.
+    """Spread like a rumor, from any node of the sample to one of its neighbors.
 
+    Each step draws a sampled node uniformly and then one of its neighbors uniformly. That neighbor
+    joins the sample if it is new.
+
+    Little Ball of Fur's counterpart is `DiffusionSampler`.
+
+    References
+    ----------
     Rozemberczki and Sarkar, "Fast sequence-based embedding with diffusion graphs", CompleNet 2018.
+
+    Examples
+    --------
+    The sample of a connected graph is connected.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Diffusion
+    >>> nx.is_connected(Diffusion().sample(nx.karate_club_graph(), size=10).to_networkx())
+    True
     """
 
     name = "diffusion"
@@ -35,7 +51,24 @@ class Diffusion(CompiledSampler):
 
 
 class DiffusionTree(Diffusion):
-    """Diffusion whose `edges` are only those along which it spread."""
+    """Spread as `Diffusion` does, and keep only the edges that were crossed.
+
+    The nodes are those of `Diffusion`, and `Sample.edges` holds the edge by which each one joined.
+
+    Little Ball of Fur's counterpart is `DiffusionTreeSampler`.
+
+    References
+    ----------
+    Rozemberczki and Sarkar, "Fast sequence-based embedding with diffusion graphs", CompleNet 2018.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import DiffusionTree
+    >>> sample = DiffusionTree().sample(nx.complete_graph(20), size=10)
+    >>> len(sample.edges), sample.to_networkx().number_of_edges()
+    (9, 45)
+    """
 
     name = "diffusion_tree"
     keeps_edges = True

@@ -13,9 +13,26 @@ from sampler.samplers.compiled import CompiledSampler
 
 @dataclass
 class Expansion(CompiledSampler):
-    """Adds the frontier node with the most neighbors outside the sample and the frontier.
+    """Add the neighbor of the sample that brings the most unseen nodes into view.
 
+    A node is unseen if it is neither in the sample nor next to it. This rule tends to cross into
+    new communities. It costs a neighbor query for every neighbor of the sample.
+
+    Little Ball of Fur's counterpart is `CommunityStructureExpansionSampler`.
+
+    References
+    ----------
     Maiya and Berger-Wolf, "Sampling community structure", WWW 2010.
+
+    Examples
+    --------
+    Node 2 opens the way to two more nodes, and node 1 to only one.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Expansion
+    >>> graph = nx.Graph([(0, 1), (0, 2), (1, 3), (2, 4), (2, 5)])
+    >>> Expansion().sample(graph, size=2, start=0).nodes
+    [0, 2]
     """
 
     name = "expansion"

@@ -24,14 +24,46 @@ from sampler.samplers.compiled import CompiledSampler
 
 @dataclass
 class SpikyBall(CompiledSampler):
-    """Grows layer by layer, following the share `p` of the edges that lead to new nodes.
+    """Grow layer by layer, following a random share of the edges that lead to new nodes.
 
-    An edge's weight is (its source's edges to new nodes) ** `alpha` times (its target's edges from
-    the layer) ** `gamma`. Both at 0 give the uniform edge ball; `alpha > 0` is the hubball and
-    `gamma > 0` the coreball. A ball that dies goes on from a node that still has new neighbors.
+    An edge is drawn with the weight `s ** alpha * t ** gamma`, where s counts its source's edges to
+    new nodes and t counts its target's edges from the current layer. With both exponents at 0, this
+    is the paper's uniform edge ball. A ball that dies goes on from a sampled node that still has
+    new neighbors.
 
+    Little Ball of Fur's counterpart is `SpikyBallSampler`.
+
+    Parameters
+    ----------
+    p : float, default 0.2
+        The share of each layer's outward edges to follow, from 0 to 1. At least one is followed.
+    alpha : float, default 0.0
+        The exponent for an edge's source, from -10 to 10. A positive value favors the edges of hubs
+        (the hubball), and -1 gives each source the same total weight (the fireball).
+    gamma : float, default 0.0
+        The exponent for an edge's target, from -10 to 10. A positive value favors nodes with many
+        links from the layer (the coreball).
+
+    Notes
+    -----
+    Little Ball of Fur 2.3.1 has other defaults. It uses the fireball, which is `alpha=-1` here, and
+    begins at a tenth as many uniform nodes as the sample is to have.
+
+    References
+    ----------
     Ricaud, Aspert and Miz, "Spikyball sampling: exploring large networks via an inhomogeneous
     filtered diffusion", Algorithms, 2020.
+
+    Examples
+    --------
+    In this tree it takes 2 of the root's 10 children, and then 4 of their 20.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import SpikyBall
+    >>> tree = nx.balanced_tree(10, 3)
+    >>> depth = nx.shortest_path_length(tree, 0)
+    >>> [depth[node] for node in SpikyBall(p=0.2).sample(tree, size=8, start=0).nodes]
+    [0, 1, 1, 2, 2, 2, 2, 3]
     """
 
     name = "spiky_ball"

@@ -86,11 +86,32 @@ def _spread(run: Run, least: int, odds: float, embers: np.ndarray, scratch: np.n
 
 @dataclass
 class Snowball(CompiledSampler):
-    """Breadth-first search that takes at most `k` new neighbors of each node, in random order.
+    """Search breadth-first, taking the new neighbors of each node in random order.
 
-    If the cap leaves the queue empty, it goes on from a sampled node that has new neighbors.
+    If the cap `k` leaves the queue empty, the search goes on from a sampled node that still has new
+    neighbors.
 
+    Little Ball of Fur's counterparts are `SnowBallSampler` and `BreadthFirstSearchSampler`.
+
+    Parameters
+    ----------
+    k : int, optional
+        The most new neighbors to take from a node at a time. The default takes them all.
+
+    References
+    ----------
     Goodman, "Snowball sampling", Annals of Mathematical Statistics, 1961.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import Snowball
+    >>> tree = nx.balanced_tree(3, 3)
+    >>> depth = nx.shortest_path_length(tree, 0)
+    >>> [depth[node] for node in Snowball().sample(tree, size=7, start=0).nodes]
+    [0, 1, 1, 1, 2, 2, 2]
+    >>> [depth[node] for node in Snowball(k=2).sample(tree, size=7, start=0).nodes]
+    [0, 1, 1, 2, 2, 2, 2]
     """
 
     name = "snowball"
@@ -106,11 +127,38 @@ class Snowball(CompiledSampler):
 
 @dataclass
 class ForestFire(CompiledSampler):
-    """Each burning node lights a geometric number of new neighbors, with mean p / (1 - p).
+    """Spread like a fire, in which each burning node lights a random number of new neighbors.
 
-    A fire that dies is lit again at a sampled node that still has new neighbors.
+    That number is geometric and may be 0. A fire that dies is lit again at a random sampled node
+    that still has new neighbors, so it leaves a component only when all of it has burned.
 
+    Little Ball of Fur's counterpart is `ForestFireSampler`.
+
+    Parameters
+    ----------
+    p : float, default 0.7
+        The burning probability, at least 0 and below 1. A node lights `p / (1 - p)` neighbors on
+        average, if it has enough.
+
+    Notes
+    -----
+    Little Ball of Fur 2.3.1 relights at up to 10 of the unburned neighbors that the fire passed
+    over most recently, or else at a uniform unsampled node. Its nodes light `1 / p` neighbors on
+    average, so its `p` is not comparable with this one.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    Even a weak fire, which often dies, gives a connected sample of the size asked.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import ForestFire
+    >>> sample = ForestFire(p=0.1).sample(nx.karate_club_graph(), size=20)
+    >>> len(sample.nodes), nx.is_connected(sample.to_networkx())
+    (20, True)
     """
 
     name = "forest_fire"

@@ -13,11 +13,32 @@ from sampler.streams.reservoir import WeightedReservoir
 
 @dataclass
 class WeightedFrontier(Sampler):
-    """Draws each next node from the frontier by a reservoir key that it gets on joining it.
+    """Grow the sample through its neighbors, preferring those to which you give more weight.
 
-    `weight` is a function of a node's attributes (a dict, with None for a missing value), the name
-    of a numeric column, or None for equal weights. Nodes of weight 0, or with no value in that
-    column, are drawn only when the frontier holds nothing else.
+    A node gets a random key from its weight when it first becomes a neighbor of the sample, as in a
+    weighted reservoir, and the node with the best key joins next. Nodes of weight 0 are drawn only
+    when there is no other neighbor.
+
+    Parameters
+    ----------
+    weight : callable or str, optional
+        A function of a node's attributes, which come as a dict with None for a missing value, or
+        the name of a numeric column, in which a missing value counts as 0. Weights must not be
+        negative. The default gives all nodes the same weight.
+
+    References
+    ----------
+    Efraimidis and Spirakis, "Weighted random sampling with a reservoir", Information Processing
+    Letters, 2006.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import WeightedFrontier
+    >>> officers = WeightedFrontier(weight=lambda row: float(row["club"] == "Officer"))
+    >>> sample = officers.sample(nx.karate_club_graph(), size=10, start=33)
+    >>> set(sample.to_frame()["club"])
+    {'Officer'}
     """
 
     name = "weighted_frontier"

@@ -19,12 +19,30 @@ from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visi
 
 @dataclass
 class CirculatedNeighbors(WeightedWalk):
-    """After the step u -> v, draws from v's neighbors without replacement, until all are used.
+    """Walk at random, trying every way on from an edge before repeating one.
 
-    Each directed edge has a round of its own. Weights are visits over degree.
+    After a step from u to v, the walk draws from the neighbors of v without replacement, until all
+    are used. Each directed edge has such a round of its own. A node's weight is its number of
+    visits divided by its degree.
 
-    Zhou, Zhang and Das, "Leveraging history for faster sampling of online social networks",
-    PVLDB 2015.
+    Little Ball of Fur's counterpart is `CirculatedNeighborsRandomWalkSampler`.
+
+    References
+    ----------
+    Zhou, Zhang and Das, "Leveraging history for faster sampling of online social networks", PVLDB
+    2015.
+
+    Examples
+    --------
+    The weights recover this graph's mean degree, which is 6.
+
+    >>> import networkx as nx
+    >>> import numpy as np
+    >>> from sampler.samplers import CirculatedNeighbors
+    >>> graph = nx.barabasi_albert_graph(5000, 3, seed=0)
+    >>> sample = CirculatedNeighbors().sample(graph, size=1000)
+    >>> round(np.average([graph.degree[n] for n in sample.nodes], weights=sample.weights))
+    6
     """
 
     name = "circulated_neighbors"

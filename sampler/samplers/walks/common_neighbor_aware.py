@@ -17,13 +17,32 @@ from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visi
 
 @dataclass
 class CommonNeighborAware(WeightedWalk):
-    """Accepts a uniform neighbor with probability 1 - common neighbors / the smaller degree.
+    """Walk at random, preferring steps that lead out of a tightly knit group.
 
-    Counting a rejection as a visit keeps the simple walk's stationary distribution, so weights are
-    visits over degree.
+    The walk proposes a uniform neighbor and accepts it with probability `1 - c / d`, where c is the
+    number of neighbors that the two nodes share and d is the smaller of their degrees. A rejection
+    counts as another visit, so a node's weight is its number of visits divided by its degree, as in
+    a simple walk.
 
+    Little Ball of Fur's counterpart is `CommonNeighborAwareRandomWalkSampler`.
+
+    References
+    ----------
     Li et al., "Walking with perception: efficient random walk sampling via common neighbor
     awareness", ICDE 2019.
+
+    Examples
+    --------
+    At the same size, it reaches more cliques of a ring than a simple walk does.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import CommonNeighborAware, RandomWalk
+    >>> ring = nx.ring_of_cliques(30, 10)
+    >>> def cliques_reached(walk):
+    ...     samples = [walk.sample(ring, size=30, seed=seed) for seed in range(20)]
+    ...     return sum(len({node // 10 for node in sample.nodes}) for sample in samples)
+    >>> cliques_reached(CommonNeighborAware()) > cliques_reached(RandomWalk())
+    True
     """
 
     name = "common_neighbor_aware"

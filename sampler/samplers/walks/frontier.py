@@ -19,13 +19,36 @@ from sampler.sources.request import Request
 
 @dataclass
 class Frontier(WeightedWalk):
-    """`walkers` walks from uniform nodes. The next to step is drawn in proportion to its degree.
+    """Run several random walks at once, each from a uniform node.
 
-    The sample is the nodes stepped on, and weights are visits over degree. A starting place is
-    no visit: it is uniform, where that rule needs a chance in proportion to degree.
+    The next walker to step is drawn in proportion to the degree of the node where it stands. The
+    sample holds the nodes stepped on, and a node's weight is its number of visits divided by its
+    degree. A starting place is no visit, because it is drawn uniformly and that rule needs a chance
+    in proportion to degree. The source must offer random nodes.
 
-    Ribeiro and Towsley, "Estimating and sampling graphs with multidimensional random walks",
-    IMC 2010.
+    Little Ball of Fur's counterpart is `FrontierSampler`.
+
+    Parameters
+    ----------
+    walkers : int, default 10
+        The number of walks. With more than one, estimates have no intervals.
+
+    References
+    ----------
+    Ribeiro and Towsley, "Estimating and sampling graphs with multidimensional random walks", IMC
+    2010.
+
+    Examples
+    --------
+    Several walkers reach several components, where one stays in its own.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Frontier
+    >>> caves = nx.caveman_graph(10, 20)
+    >>> len({node // 20 for node in Frontier().sample(caves, size=15).nodes}) > 3
+    True
+    >>> len({node // 20 for node in Frontier(walkers=1).sample(caves, size=15).nodes})
+    1
     """
 
     name = "frontier"

@@ -17,9 +17,31 @@ from sampler.samplers.walks.steps import arrive, random_neighbor
 
 @dataclass
 class JumpWalk(CompiledSampler):
-    """A walk that jumps to a uniform node with probability `p` at each step.
+    """Walk at random, and now and then jump to a uniform node of the whole graph.
 
+    The jumps keep the walk from being trapped in one region. The source must offer random nodes,
+    and the sample has no weights.
+
+    Little Ball of Fur's counterpart is `RandomWalkWithJumpSampler`.
+
+    Parameters
+    ----------
+    p : float, default 0.15
+        The probability of a jump at each step, from 0 to 1.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    The walk leaves a component before it has used it up.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import JumpWalk
+    >>> caves = nx.caveman_graph(10, 20)
+    >>> len({node // 20 for node in JumpWalk(p=0.5).sample(caves, size=15).nodes}) > 1
+    True
     """
 
     name = "jump_walk"

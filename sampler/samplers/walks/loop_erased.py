@@ -23,12 +23,26 @@ from sampler.sources.meter import PATIENCE
 
 @dataclass
 class LoopErased(CompiledSampler):
-    """Walks from a frontier node until it meets the sample, and adds the path without its loops.
+    """Grow a random tree from walks whose loops are erased.
 
-    This is Wilson's algorithm, so `edges` is part of a uniform spanning tree. The erased loops
-    cost queries too. A walk that does not return in time gives way to its first node alone.
+    Each walk begins at a neighbor of the sample and goes on until it meets the sample, and its path
+    joins without the loops. This is Wilson's algorithm, so `Sample.edges` is part of a uniform
+    spanning tree. The erased loops cost queries too. If a walk does not return in 50,000 steps, its
+    first node joins alone.
 
+    Little Ball of Fur's counterpart is `LoopErasedRandomWalkSampler`.
+
+    References
+    ----------
     Wilson, "Generating random spanning trees more quickly than the cover time", STOC 1996.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import LoopErased
+    >>> sample = LoopErased().sample(nx.karate_club_graph(), size=15)
+    >>> nx.is_tree(sample.to_networkx(induced=False))
+    True
     """
 
     name = "loop_erased"

@@ -13,14 +13,37 @@ from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visi
 
 @dataclass
 class MHRW(WeightedWalk):
-    """Moves from v to a uniform neighbor u with probability min(1, deg v / deg u) ** alpha.
+    """Walk so that every node is visited equally often, by the Metropolis-Hastings rule.
 
-    At `alpha=1` its stationary distribution is uniform, so weights are visit counts. Below that it
-    rejects less, and visits are divided by degree ** (1 - alpha). Learning the degree of a rejected
-    proposal costs a neighbor query too.
+    At node v the walk proposes a uniform neighbor u, and moves there with probability `min(1,
+    deg(v) / deg(u)) ** alpha`. A node's weight is its number of visits divided by `degree ** (1 -
+    alpha)`. Learning the degree of a rejected proposal costs a neighbor query too.
 
-    Gjoka, Kurant, Butts and Markopoulou, "Walking in Facebook", INFOCOM 2010; for `alpha`,
-    Li et al., "On random walk based graph sampling", ICDE 2015.
+    Little Ball of Fur's counterpart is `MetropolisHastingsRandomWalkSampler`.
+
+    Parameters
+    ----------
+    alpha : float, default 1.0
+        How strongly the walk avoids hubs, from 0 to 1. At 1 it visits all nodes equally often in
+        the long run, and at 0 it is a simple random walk.
+
+    References
+    ----------
+    Gjoka, Kurant, Butts and Markopoulou, "Walking in Facebook", INFOCOM 2010.
+
+    Li et al., "On random walk based graph sampling", ICDE 2015, for `alpha`.
+
+    Examples
+    --------
+    The walk pays for the proposals that it rejects.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import MHRW
+    >>> graph = nx.barabasi_albert_graph(1000, 3, seed=0)
+    >>> MHRW().sample(graph, size=100).cost.neighbor_queries > 100
+    True
+    >>> MHRW(alpha=0).sample(graph, size=100).cost.neighbor_queries
+    100
     """
 
     name = "mhrw"

@@ -11,11 +11,26 @@ from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visi
 
 @dataclass
 class NonBacktracking(WeightedWalk):
-    """Steps to a uniform neighbor other than the node it came from, unless that is the only one.
+    """Walk at random, but never straight back unless there is no other way.
 
-    Its stationary distribution is the simple walk's, so weights are visits over degree.
+    In the long run it visits each node as often as a simple walk does, so a node's weight is its
+    number of visits divided by its degree. It wastes fewer steps on nodes that it has seen.
 
+    Little Ball of Fur's counterpart is `NonBackTrackingRandomWalkSampler`.
+
+    References
+    ----------
     Lee, Xu and Eun, "Beyond random walk and Metropolis-Hastings samplers", SIGMETRICS 2012.
+
+    Examples
+    --------
+    On a path, the walk keeps to the direction of its first step.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import NonBacktracking
+    >>> sample = NonBacktracking().sample(nx.path_graph(100), size=6, start=50)
+    >>> [abs(node - 50) for node in sample.nodes]
+    [0, 1, 2, 3, 4, 5]
     """
 
     name = "non_backtracking"

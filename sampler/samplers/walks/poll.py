@@ -17,25 +17,30 @@ from sampler.sources.request import Request
 
 @dataclass
 class Poll(WeightedWalk):
-    """Walks without backtracking and reads all neighbors, so that `Sample.estimate` can use them.
+    """Walk without backtracking, and read every neighbor to sharpen the estimates.
 
-    Choose it where attributes come with a list. Where each profile is charged, `non_backtracking`
+    `Sample.estimate` then uses the neighbors as well as the nodes visited. Choose this sampler
+    where attributes come with a neighbor list. Where each profile is charged, `NonBacktracking`
     draws the same nodes without reading the others.
 
     Parameters
     ----------
-    degree
+    degree : str or bool, default True
         The column that holds each node's number of neighbors, such as a count of friends. True
         takes the numbers from a graph in memory, and False does without them.
 
     References
     ----------
-    Lu, "Linked ego networks", Social Networks 2013. Dasgupta, Kumar and Sivakumar, "Social
-    sampling", KDD 2012.
+    Lu, "Linked ego networks", Social Networks 2013.
+
+    Dasgupta, Kumar and Sivakumar, "Social sampling", KDD 2012.
 
     Examples
     --------
+    A quarter of these nodes are members, and a walk over 100 nodes gives a narrow interval.
+
     >>> import networkx as nx
+    >>> from sampler.samplers import Poll
     >>> graph = nx.random_regular_graph(20, 2000, seed=0)
     >>> nx.set_node_attributes(graph, {node: node % 4 == 0 for node in graph}, "member")
     >>> share = Poll().sample(graph, size=100).estimate("member").loc[True]

@@ -11,9 +11,30 @@ from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits, visi
 
 @dataclass
 class RandomWalk(WeightedWalk):
-    """Steps to a uniform neighbor. A node's weight is its visits over its degree.
+    """Walk from node to node, each time to a neighbor chosen uniformly.
 
+    The sample holds the distinct nodes visited. A walk meets a node in proportion to its degree, so
+    each node's weight is its number of visits divided by its degree. `Sample.estimate` uses these
+    weights to undo the bias.
+
+    Little Ball of Fur's counterpart is `RandomWalkSampler`.
+
+    References
+    ----------
     Gjoka, Kurant, Butts and Markopoulou, "Walking in Facebook", INFOCOM 2010.
+
+    Examples
+    --------
+    The mean degree of this graph is 6. The sample overstates it, and the weights correct that.
+
+    >>> import networkx as nx
+    >>> import numpy as np
+    >>> from sampler.samplers import RandomWalk
+    >>> graph = nx.barabasi_albert_graph(5000, 3, seed=0)
+    >>> sample = RandomWalk().sample(graph, size=1000)
+    >>> degrees = [graph.degree[node] for node in sample.nodes]
+    >>> bool(np.mean(degrees) > 9), round(np.average(degrees, weights=sample.weights))
+    (True, 6)
     """
 
     name = "random_walk"

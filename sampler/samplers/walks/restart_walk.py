@@ -17,11 +17,31 @@ from sampler.samplers.walks.steps import arrive, random_neighbor
 
 @dataclass
 class RestartWalk(CompiledSampler):
-    """A walk that flies back to its start with probability `p` at each step.
+    """Walk at random, and now and then return to the start.
 
-    When it finds nothing new for long, its home moves on to a frontier node.
+    The sample therefore describes the surroundings of the start, and has no weights. When the walk
+    has found nothing new for a long time, its home moves to a neighbor of the sample.
 
+    Little Ball of Fur's counterpart is `RandomWalkWithRestartSampler`.
+
+    Parameters
+    ----------
+    p : float, default 0.15
+        The probability of a return at each step, at least 0 and below 1.
+
+    References
+    ----------
     Leskovec and Faloutsos, "Sampling from large graphs", KDD 2006.
+
+    Examples
+    --------
+    On a path, the sample spreads to both sides of the start.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import RestartWalk
+    >>> sample = RestartWalk(p=0.5).sample(nx.path_graph(100), size=9, start=50)
+    >>> {48, 49, 50, 51, 52} <= set(sample.nodes)
+    True
     """
 
     name = "restart_walk"
