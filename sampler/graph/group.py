@@ -1,9 +1,11 @@
 """A group of nodes, named by a condition on their attributes."""
 
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from sampler.errors import ParameterError
+from sampler.graph.cells.parsing import BOOLEANS
 from sampler.graph.features import COLLECTIONS, as_tags
 from sampler.graph.schema import Schema
 
@@ -15,7 +17,7 @@ def check_where(where: Where, schema: Schema) -> None:
     if isinstance(where, Mapping):
         Schema(list(where)).require(schema.columns)
         for name in set(where) - set(schema.discrete):
-            if name not in schema.numeric or {type(v) for v in as_tags(where[name])} == {str}:
+            if name not in schema.numeric or {type(v) for v in _meant(where[name])} == {str}:
                 raise ParameterError(
                     f"No cell of column {name!r} can equal {where[name]!r}. Give a number for a "
                     "numeric column, and a function as where for text or vectors."
@@ -31,8 +33,22 @@ def as_test(where: Where) -> Test:
     """Whether a row is in the group. A cell of tags needs just one of the values named."""
     if callable(where):
         return lambda row: bool(where(row))
-    wanted = {name: set(as_tags(values)) for name, values in (where or {}).items()}
+    wanted = {name: _meant(values) for name, values in (where or {}).items()}
     return lambda row: all(_holds(row[name], values) for name, values in wanted.items())
+
+
+def _meant(values: Any) -> set[Hashable]:
+    """The values, and the number or boolean that each text among them spells."""
+    given = as_tags(values)
+    return {*given, *as_tags([_spelled(value) for value in given if isinstance(value, str)])}
+
+
+def _spelled(text: str) -> Hashable:
+    for number in (int, float):
+        with suppress(ValueError):
+            return number(text)
+    word = text.strip().lower()
+    return word in BOOLEANS if word in (*BOOLEANS, *BOOLEANS.values()) else text
 
 
 def _holds(cell: Any, values: set[Hashable]) -> bool:

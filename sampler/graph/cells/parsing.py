@@ -27,7 +27,7 @@ from sampler.graph.infer import holds, is_date
 from sampler.graph.vectors import SparseVector
 
 _ALWAYS_MISSING = ("\\N", "#N/A")
-_BOOLEANS = {"true": "false", "yes": "no", "y": "n", "t": "f"}
+BOOLEANS = {"true": "false", "yes": "no", "y": "n", "t": "f"}
 
 
 @dataclass
@@ -67,8 +67,8 @@ class Format:
             return dates.parse_dates(table, text, self.mark, self.elsewhere)
         if self.kind == "boolean":
             text = _without_missing_words(cells).str.lower()
-            _refuse_strays(table, text[~text.isin([*_BOOLEANS, *_BOOLEANS.values()])], "booleans")
-            return text.isin(_BOOLEANS)
+            _refuse_strays(table, text[~text.isin([*BOOLEANS, *BOOLEANS.values()])], "booleans")
+            return text.isin(BOOLEANS)
         if self.kind == "tags":
             return tags.parse_tags(cells, self.mark or tags.separator_of(cells))
         if self.kind == "vectors":
@@ -206,7 +206,7 @@ def _guess(cells: pd.Series, separator: str | None, declared: bool) -> str:
     if (
         seen <= {"true", "false"}
         or seen == {"yes"}
-        or any(seen == set(p) for p in _BOOLEANS.items())
+        or any(seen == set(p) for p in BOOLEANS.items())
     ):
         return "boolean"
     if (hint == "tags" or separator) and tags.looks_like_tags(cells, hint, separator):

@@ -49,7 +49,7 @@ def test_a_bad_group_is_named(campus, where, message):
 
 def test_text_is_not_compared_with_numbers():
     with pytest.raises(ParameterError, match="can equal"):
-        make_sampler("seek", where={"x": "1"}).sample(attributed(nx.path_graph(2), x=[1.0, 2.5]))
+        make_sampler("seek", where={"x": "a"}).sample(attributed(nx.path_graph(2), x=[1.0, 2.5]))
 
 
 def test_members_held_already_lead_to_the_others(campus):
