@@ -1,6 +1,8 @@
 """Any JSON API that a YAML file describes."""
 
-from collections.abc import Hashable, Sequence
+import warnings
+from collections.abc import Hashable, Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -17,6 +19,7 @@ from sampler.sources.web.base import WebSource
 from sampler.sources.web.client import Reply
 from sampler.sources.web.description import PLACEHOLDER, Paged, read_description
 from sampler.sources.web.fields import Attribute, at, is_set, list_at
+from sampler.sources.web.flags import FlagWatch
 from sampler.sources.web.listing import GONE, HIDDEN, OPTED_OUT, KeptPage, Listing
 
 
@@ -60,6 +63,20 @@ class ApiSource(WebSource):
         described = {key: value for key, value in asdict(self.api).items() if key not in unread}
         # None equals the absent key of a stored crawl that names no vectors.
         return super().identity() | described | {"vectors": self.api.vectors or None}
+
+    @contextmanager
+    def opened(self, cache_path: Path) -> Iterator[None]:
+        self._flags = FlagWatch({"opt_out": self.api.opt_out, "hidden": self.api.hidden})
+        with super().opened(cache_path):
+            yield
+        # Cached accounts keep no keys, but one that a flag was set for proves its path.
+        proven = {
+            "opt_out": self.tally.opted_out,
+            "hidden": self.tally.hidden_lists and not self.api.hidden_status,
+        }
+        for flag, message in self._flags.warnings().items():
+            if not proven[flag]:
+                warnings.warn(message, stacklevel=4)
 
     def begin_run(self, starts: list[Hashable], replies: float) -> list[Hashable]:
         self._searches: dict[str, Listing] = {}
@@ -147,6 +164,7 @@ class ApiSource(WebSource):
     def _identify(self, account: Any) -> tuple[Any, str | None]:
         if not isinstance(account, dict):
             return self._as_id(account), None
+        self._flags.see(account)
         flags = ((self.api.opt_out, OPTED_OUT), (self.api.hidden, HIDDEN))
         state = next((state for path, state in flags if path and is_set(at(account, path))), None)
         return self._as_id(at(account, self.api.id)), state

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import sampler
+from sampler.cli.main import main
 from sampler.errors import ParameterError
 from tests.stand_ins import API, InMemory
 
@@ -91,3 +92,39 @@ def test_a_cut_list_withholds_the_weights_of_mutual_links(api, out):
     source = api.source(attributes=None, max_neighbors=2)
     result = sampler.crawl(source, "a", out, 2, "random_walk")
     assert result.sample.weights is None and "cut" in result.facts["weights_withheld"]
+
+
+@pytest.mark.parametrize(
+    ("line", "nearest"),
+    [
+        ("opt_out: privat", "private"),
+        ("opt_out: profile.private", "private"),
+        ("hidden: topics.nmae", "topics.name"),
+    ],
+)
+def test_a_flag_that_no_account_has_is_warned_of(api, out, line, nearest):
+    api.description = API.replace("opt_out: private", line)
+    flag, path = line.split(": ")
+    with pytest.warns(UserWarning, match=f"{flag} is '{path}'.*seen is '{nearest}'") as caught:
+        sampler.crawl(api.source(), api.start, out, 20)
+    assert [each.filename for each in caught if each.category is UserWarning] == [__file__]
+
+
+def test_the_command_warns_of_a_mistyped_flag(api, out, capsys):
+    api.description = API.replace("opt_out: private", "opt_out: privat")
+    api.source()
+    options = ["--out", str(out), "--size", "3", "--rate", "10000"]
+    assert main(["crawl", str(api.path), api.start, *options]) == 0
+    assert "warning: opt_out is 'privat'" in capsys.readouterr().err
+
+
+@pytest.mark.filterwarnings("error::UserWarning")
+@pytest.mark.parametrize("value", [None, False, True])
+def test_a_flag_that_one_account_has_is_no_mistake(api, out, value):
+    user, rare = api.user, api.network.follows[0][0]
+    api.user = lambda i: user(i) | ({"shy": value} if i == rare else {})
+    api.description = API.replace("opt_out: private", "opt_out: shy").replace(
+        CURSOR, f"{CURSOR}, has_attributes: true"
+    )
+    for size in (10, 60 if value else 10):  # the second run does not fetch that account's list
+        assert len(sampler.crawl(api.source(), api.start, out, size).sample) == size
