@@ -31,10 +31,12 @@ from sampler.graph.edge_rows import EdgeRows
 from sampler.graph.features import Features, encode, is_missing
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
+from sampler.graph.notebook import FIRST_ROWS, column_kinds, counted, summary_html
 from sampler.graph.schema import Names, Schema, Targets, as_names
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.figure import Figure
 
 
 class AttributedGraph:
@@ -46,7 +48,7 @@ class AttributedGraph:
     follow those from head to tail only; the arrays and all measures stay undirected.
     """
 
-    #: True if a sample holds this in place of its whole network, whose rows are other ones.
+    # True if a sample holds this in place of its whole network, whose rows are other ones.
     is_partial = False
 
     def __init__(
@@ -325,6 +327,23 @@ class AttributedGraph:
     def save(self, path: str | PathLike[str]) -> None:
         """Write one binary file, which `sampler.load_graph` maps into memory."""
         save_graph(self, path)
+
+    def plot(self, sample: Any = None, *, title: str | None = None) -> "Figure":
+        from sampler.plot.figure import sample_figure
+
+        marked = [] if sample is None else sample
+        return sample_figure(self, marked, self._size() if title is None else title)
+
+    def _size(self) -> str:
+        return f"{counted(self.n_nodes, 'node')}, {counted(self.n_edges, 'edge')}"
+
+    def _repr_html_(self) -> str:
+        title = f"AttributedGraph: {self._size()}{', directed' * self.directed}"
+        facts = column_kinds(self.schema, self.attributes.columns)
+        for task, column in vars(self.targets).items():
+            if column is not None:
+                facts[f"Target of {task}"] = column
+        return summary_html(title, facts, self.attributes.head(FIRST_ROWS), self.n_nodes)
 
     def __repr__(self) -> str:
         size = f"{self.n_nodes:,} nodes, {self.n_edges:,} edges"

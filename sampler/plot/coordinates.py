@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order
 from sklearn.decomposition import PCA
 
 from sampler.graph.attributed import AttributedGraph
@@ -109,9 +110,15 @@ GRAVITY = 0.05  # keeps separate components in view
 
 
 def excerpt(graph: AttributedGraph, sampled: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """The rows to draw: all of a small graph, or else the first sampled and their neighbors."""
+    """The rows to draw: all of a small graph, or else the first sampled and their neighbors.
+
+    Without a sample, they are the nodes nearest to an end of a random edge.
+    """
     if graph.n_nodes <= MAX_NODES:
         return np.arange(graph.n_nodes)
+    if not len(sampled):
+        center = rng.choice(graph.indices) if graph.n_edges else 0
+        return breadth_first_order(graph.adjacency(), center, return_predecessors=False)[:MAX_NODES]
     first = sampled[:MAX_SAMPLED]
     around = np.concatenate([graph.indices[graph.indptr[i] : graph.indptr[i + 1]] for i in first])
     others = rng.permutation(np.setdiff1d(around, first))

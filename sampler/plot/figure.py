@@ -1,4 +1,7 @@
-"""The figure of one sample."""
+"""The figure of a graph, with or without a sample."""
+
+from io import BytesIO
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,7 +14,6 @@ from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
 from sampler.plot.coordinates import Axis, attribute_axes, excerpt, force_layout
-from sampler.samplers.sample import Sample
 
 MAX_OTHER_POINTS = 15_000
 MAX_SAMPLED_POINTS = 2_500  # more would hide the others
@@ -19,18 +21,29 @@ MAX_LINES = 20_000
 SAMPLED, OTHER = "#D55E00", "#8FA3B3"
 
 
+class NotebookFigure(Figure):
+    """Jupyter draws a plain `Figure` only once pyplot has been used. This one draws itself."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(image := BytesIO(), format="png")
+        return image.getvalue()
+
+
 @rc_context({"text.parse_math": False, "text.usetex": False})
-def sample_figure(graph: AttributedGraph, sample: Sample, title: str) -> Figure:
-    """The sample over the attribute space, if the graph has one, and over the graph."""
+def sample_figure(graph: AttributedGraph, sample: Any, title: str) -> Figure:
+    """The sample over the attribute space, if the graph has one, and over the graph.
+
+    `sample` is a `Sample` or a list of ids, which may be empty.
+    """
     rng = np.random.default_rng(0)
-    sampled = graph.positions(sample.nodes)
+    sampled = graph.positions(getattr(sample, "nodes", sample))
     taken = np.zeros(graph.n_nodes, bool)
     taken[sampled] = True
     groups = (np.flatnonzero(~taken), MAX_OTHER_POINTS), (sampled, MAX_SAMPLED_POINTS)
     rows = np.concatenate([rng.permutation(group)[:most] for group, most in groups])
     space = attribute_axes(graph, rows, rng)
 
-    figure = Figure(figsize=(12 if space else 7, 6), layout="constrained")
+    figure = NotebookFigure(figsize=(12 if space else 7, 6), layout="constrained")
     panels = figure.subplots(1, 2 if space else 1, squeeze=False)[0]
     if space:
         _space_panel(panels[0], *space, taken[rows], graph.n_nodes)
@@ -40,7 +53,10 @@ def sample_figure(graph: AttributedGraph, sample: Sample, title: str) -> Figure:
         Line2D([], [], ls="", marker=".", color=OTHER, label="not sampled"),
         Line2D([], [], ls="", marker="*", ms=12, color="black", label="first node"),
     ]
-    figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
+    if taken.all():
+        del marks[1]
+    if taken.any():
+        figure.legend(handles=marks, loc="outside lower center", ncols=3, frameon=False)
     figure.suptitle(title)
     return figure
 
@@ -54,7 +70,8 @@ def _space_panel(axes: Axes, x: Axis, y: Axis, taken: np.ndarray, n_nodes: int) 
             side.set_ticks(range(len(axis.ticks)), axis.ticks, rotation=turn, ha="right")
     notes = []
     if len(taken) < n_nodes:
-        notes.append(f"a random {taken.sum():,} sampled and {(~taken).sum():,} other nodes")
+        both = f"{taken.sum():,} sampled and {(~taken).sum():,} other"
+        notes.append(f"a random {both if taken.any() else f'{len(taken):,}'} nodes")
     if not known.all():
         notes.append(f"{(~known).sum():,} with a missing value not drawn")
     axes.set_title("\n".join(["Attribute space", *notes]), fontsize=11)
@@ -79,8 +96,11 @@ def _graph_panel(
         drawn = LineCollection(list(lines), colors=color, lw=width, alpha=alpha, zorder=1)
         axes.add_collection(drawn)
     _scatter(axes, points[:, 0], points[:, 1], inside)
-    axes.plot(*points[rows == sampled[0]].T, "*", ms=13, color="black", mec="white", zorder=4)
-    part = f"\nthe start of the sample and its neighbors: {len(rows):,} of the nodes"
+    axes.plot(
+        *points[np.isin(rows, sampled[:1])].T, "*", ms=13, color="black", mec="white", zorder=4
+    )
+    where = "the start of the sample and its neighbors" if len(sampled) else "around one node"
+    part = f"\n{where}: {len(rows):,} of the nodes"
     axes.set_title("Graph" + (part if len(rows) < graph.n_nodes else ""), fontsize=11)
     axes.set_axis_off()
 

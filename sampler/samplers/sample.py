@@ -13,10 +13,12 @@ from sampler.errors import DataError, ParameterError
 from sampler.estimates.designs import Design, Walked
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index
+from sampler.graph.notebook import FIRST_ROWS, column_kinds, counted, summary_html
 from sampler.sources.meter import TRACE_COLUMNS
 
 if TYPE_CHECKING:
     import networkx as nx
+    from matplotlib.figure import Figure
 
     from sampler.estimates.estimator import Estimator
 
@@ -37,16 +39,15 @@ class Sample:
 
     nodes: list[Hashable]
     cost: Cost
-    #: Running totals of `TRACE_COLUMNS` at the moment when each node was drawn.
+    # Running totals of `TRACE_COLUMNS` at the moment when each node was drawn.
     totals: np.ndarray
-    #: A graph that holds the nodes, if there are any. Only their part of it is pickled.
+    # A graph that holds the nodes, if there are any. Only their part of it is pickled.
     _graph: AttributedGraph | None
-    #: Why the sample is smaller than was asked, or why the source cut its exploring off, or None.
     stop_reason: str | None = None
     design: Design = Design()  # noqa: RUF009
-    #: The method's own edges, if any: both ends as places in `nodes`, and the size that has them.
+    # The method's own edges, if any: both ends as places in `nodes`, and the size that has them.
     kept_edges: np.ndarray | None = None
-    #: The nodes' rows in the whole graph and its node count, once pickling has cut the graph down.
+    # The nodes' rows in the whole graph and its node count, once pickling has cut the graph down.
     _rows: tuple[np.ndarray, int] | None = None
 
     def __len__(self) -> int:
@@ -184,6 +185,32 @@ class Sample:
             chosen = set(map(frozenset, self.edges))
             graph.remove_edges_from([pair for pair in graph.edges() if set(pair) not in chosen])
         return graph
+
+    def plot(self, *, title: str | None = None) -> "Figure":
+        graph = self.to_graph() if self._whole().is_partial else self._whole()
+        return graph.plot(self, title=f"A sample of {self._size()}" if title is None else title)
+
+    def _size(self) -> str:
+        if self._graph is None or self._graph.is_partial:
+            return counted(len(self), "node")
+        return f"{len(self):,} of {counted(self._graph.n_nodes, 'node')}"
+
+    def _repr_html_(self) -> str:
+        spent = [
+            counted(count, name.replace("_queries", " query"), name.replace("_", " "))
+            for name, count in vars(self.cost).items()
+            if count
+        ]
+        facts = {"Cost": ", ".join(spent) or "no queries"}
+        if self.stop_reason:
+            facts["Stopped because"] = self.stop_reason
+        first = pd.DataFrame()
+        if self.nodes:
+            graph, withheld = self._whole(), self.weights_withheld
+            facts["Weights"] = f"none, because {withheld}" if withheld else "yes"
+            facts |= column_kinds(graph.schema, graph.attributes.columns)
+            first = graph.attributes.iloc[graph.positions(self.nodes[:FIRST_ROWS])]
+        return summary_html(f"Sample: {self._size()}", facts, first, len(self))
 
     def __getstate__(self) -> dict[str, Any]:
         graph = self.to_graph() if self.nodes else None

@@ -1,4 +1,7 @@
 import io
+import pickle
+import subprocess
+import sys
 
 import networkx as nx
 import numpy as np
@@ -84,3 +87,34 @@ def test_the_layout_keeps_communities_apart():
     placed = coordinates.force_layout(nx.to_scipy_sparse_array(graph), np.random.default_rng(0))
     nearest = cdist(placed, placed).argsort(axis=1)[:, 1]
     assert (nearest // 25 == np.arange(100) // 25).mean() > 0.9
+
+
+def test_a_graph_is_drawn_alone_or_under_a_sample(monkeypatch):
+    graph = sampler.AttributedGraph.from_frames(pd.DataFrame(nx.path_graph(N).edges), NODES[["x"]])
+    sample = sampler.make_sampler("uniform").sample(graph, 6)
+    remote = sampler.Scout().sample(sampler.NoisySource(sampler.GraphSource(graph)), 4)
+    for picture, counts in [
+        (graph.plot(), [N, 0]),
+        (graph.plot([3, 4]), [N - 2, 2]),
+        (sample.plot(), [N - 6, 6]),
+        (pickle.loads(pickle.dumps(sample)).head(5).plot(), [0, 5]),
+        (remote.plot(), [0, 4]),
+        (graph.plot(remote), [N - 4, 4]),
+    ]:
+        assert [list(map(len, points(axes))) for axes in picture.axes] == [counts] * 2
+        assert bool(picture.legends) == bool(counts[1])
+    monkeypatch.setattr(coordinates, "MAX_NODES", 5)
+    part = graph.plot().axes[-1]
+    assert len(points(part)[0]) == 5 and "around one node: 5 of" in part.get_title()
+
+
+def test_matplotlib_loads_only_to_plot_and_a_notebook_needs_no_pyplot():
+    program = """
+import sys, sampler
+sample = sampler.make_sampler("uniform").sample(sampler.synthetic_graph(100, n_clusters=4), 5)
+sample._repr_html_()
+assert "matplotlib" not in sys.modules
+assert sample.plot()._repr_png_().startswith(b"\\x89PNG")
+assert "matplotlib.pyplot" not in sys.modules
+"""
+    subprocess.run([sys.executable, "-c", program], check=True)
