@@ -30,12 +30,35 @@ MOST_VALUES = 100
 
 @dataclass(frozen=True)
 class CrawlResult:
+    """What `crawl` returns.
+
+    Attributes
+    ----------
+    sample : Sample
+        The sample, or as much of it as the crawl has drawn so far.
+    watched : WatchedSource
+        The nodes met most often, in `watched.nodes`, and the commonest values, in
+        `watched.values[column]`.
+    facts : dict
+        What crawl.json says of this sample: the method, seed, cost, why it stopped and any valid
+        estimates. For a web source, `facts["web"]` counts the requests and the accounts skipped.
+    written : bool
+        Whether the folder holds this sample. It is False if this one is unfinished, and the folder
+        keeps an earlier one that is finished.
+
+    Examples
+    --------
+    >>> import sampler, tempfile
+    >>> line = sampler.FunctionSource(lambda node: [node - 1, node + 1])
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     result = sampler.crawl(line, 0, folder, size=5, method="random_walk")
+    >>> len(result.sample), result.facts["complete"], result.written
+    (5, True, True)
+    """
+
     sample: Sample
-    #: The heavy hitters of the replies: `nodes` and `values[column]`.
     watched: WatchedSource
-    #: What crawl.json says of this sample, once it is written.
     facts: dict[str, Any]
-    #: False if this sample is unfinished, and the folder keeps a finished one.
     written: bool
 
 
@@ -48,10 +71,58 @@ def crawl(
     seed: int = 0,
     **options: Any,
 ) -> CrawlResult:
-    """Sample `source` from `start` into the folder `out`. The same call continues a stopped crawl.
+    """Sample a live network or a database into a folder.
 
-    `start` is one node or a list. `options` are `exclude`, `given` and the query limits of
-    `Sampler.sample`.
+    The folder gets the nodes in sample.csv, their links in edges.csv, both in graph.bin, and the
+    facts of the run in crawl.json. `read_graph` opens it. A web source also commits each reply to
+    cache.sqlite before using it. So after an interruption, the same call continues the crawl and
+    ends with the sample of an unbroken one. Another size, seed or method reuses that cache.
+
+    Parameters
+    ----------
+    source
+        The network, such as a `BlueskySource`, `MastodonSource`, `ApiSource` or `SQLSource`.
+    start
+        The node to begin at, or a list of them. Bluesky and Mastodon also take handles.
+    out
+        The folder, which is made if need be. One that holds a crawl of another service, server,
+        attribute list or API description is refused.
+    size
+        A count of nodes, or a share if the source knows how many it has. None asks for as many as a
+        query limit pays for.
+    method
+        A sampler, or the name of one.
+    seed
+        The same seed gives the same sample.
+    **options
+        `exclude`, `given`, `max_queries`, `max_neighbor_queries` and `max_attribute_queries`, as
+        for `Sampler.sample`. The limits hold over the whole crawl, so cached replies count too.
+        Give ids as sample.csv has them, not handles.
+
+    Returns
+    -------
+    CrawlResult
+        The sample, with the facts of the run.
+
+    Raises
+    ------
+    FetchError
+        If the server is down or gives no usable reply. Every reply so far is kept.
+
+    Warns
+    -----
+    UserWarning
+        If no account that was fetched has the `opt_out` or `hidden` key of an API's description.
+
+    Examples
+    --------
+    >>> import sampler, tempfile
+    >>> chain = sampler.FunctionSource(lambda node: [node + 1], directed=True)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     result = sampler.crawl(chain, start=0, out=folder, size=4, method="random_walk")
+    ...     graph = sampler.read_graph(folder)
+    >>> result.sample.nodes, graph.n_edges
+    ([0, 1, 2, 3], 3)
     """
     method = make_sampler(method) if isinstance(method, str) else method
     method.check_params()

@@ -40,12 +40,42 @@ if TYPE_CHECKING:
 
 
 class AttributedGraph:
-    """A simple undirected graph with a table of node attributes. Treat it as read-only.
+    """A graph with a table of node attributes, as samplers and scores see it.
 
-    Node `i` has the id `ids[i]`, row `i` of `attributes` and of `features`, and the neighbors
-    `indices[indptr[i]:indptr[i + 1]]`. `attributes` keeps every column; `schema` names those
-    that count as content. `edge_rows` keeps the edges as they were given. If `directed`, samplers
-    follow those from head to tail only; the arrays and all measures stay undirected.
+    Build one with `from_frames`, `from_networkx`, `from_igraph` or `from_arrays`, or read one with
+    `read_graph`; the constructor is for the package's own use. Treat a graph as read-only. Ids are
+    any hashable values. Node `i` has the id `ids[i]` and row `i` of `attributes`.
+
+    Samplers and scores see a simple undirected graph: directions, repeated edges and loops are
+    merged away, and counted in `report`. The graph also keeps every edge as you gave it, for
+    `edge_table`, `to_networkx` and the files that `write_sample` writes.
+
+    Attributes
+    ----------
+    attributes : pandas.DataFrame
+        Every node column, indexed by id.
+    schema : Schema
+        The columns that count as content, by kind. Samplers see no others.
+    targets : Targets
+        The columns that the prediction tasks predict.
+    directed : bool
+        Whether samplers follow outgoing links only.
+    report : BuildReport
+        The counts of `edge_rows` given, `loops` dropped, `merged_edges` (repeats, and the second
+        direction of a mutual link) and `nodes_without_row` in the node table.
+    indptr : numpy.ndarray
+        Where each row's neighbors begin in `indices`, as in a CSR matrix.
+    indices : numpy.ndarray
+        The undirected links: row `i` has the neighbors `indices[indptr[i]:indptr[i + 1]]`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> graph = AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> graph.n_nodes, graph.n_edges, graph.schema.categorical
+    (34, 78, ('club',))
+    >>> graph.neighbors(9)
+    [2, 33]
     """
 
     # True if a sample holds this in place of its whole network, whose rows are other ones.
@@ -97,15 +127,55 @@ class AttributedGraph:
         directed: bool = False,
         bipartite: bool = False,
     ) -> "AttributedGraph":
-        """Build from an edge table and a node table that is indexed by id.
+        """Build a graph from a table of edges and a table of nodes.
 
-        The first two columns of `edges` are the ends, and the others are edge attributes. The node
-        columns named get that kind. The kinds of the others are inferred, except for those in
-        `ignore`; with `infer=False`, only the columns named are content.
+        The columns that you name get that kind, and the kinds of the others are inferred. `Schema`
+        describes the kinds.
 
-        With `directed`, samplers follow outgoing links only. With `bipartite`, the two ends are
-        nodes of two sides, which the column `side` records. If the sides share an id, every id
-        becomes `side:id`, where a side is named after its column.
+        Parameters
+        ----------
+        edges
+            A row for each edge, with its two ends in the first two columns and edge attributes in
+            the others.
+        nodes
+            A row for each node, indexed by id. A node that only `edges` names has missing
+            attributes, and one that only `nodes` names is isolated.
+        categorical, numeric, tags, vectors, text
+            The columns of this kind, as one name or a list.
+        ignore
+            Columns to keep in `attributes`, but leave out of the content.
+        infer
+            If False, only the columns that you name are content.
+        targets
+            The columns that the prediction tasks predict.
+        directed
+            If True, samplers follow outgoing links only, as a crawl does, and `neighbors` lists
+            those. Weights that rest on mutual links, such as those of `random_walk`, are withheld.
+            Sampling is slower, because each list is fetched through Python. Scores, `n_edges` and
+            components still use the undirected graph.
+        bipartite
+            If True, the two end columns hold two kinds of node, such as readers and books. The
+            attribute `side`, which is not content, has the name of each node's column, or "source"
+            and "target" if the columns have no names. If some id occurs on both sides, every id is
+            written with its side, as in "reader:1" and "book:1", and `nodes` must use those ids.
+
+        Returns
+        -------
+        AttributedGraph
+            The graph, with its nodes in the order of `nodes`, followed by those without a row.
+
+        Examples
+        --------
+        >>> import pandas as pd
+        >>> edges = pd.DataFrame({"source": ["ann", "bo"], "target": ["bo", "cy"]})
+        >>> nodes = pd.DataFrame({"age": [31, 45, 27]}, index=["ann", "bo", "cy"])
+        >>> AttributedGraph.from_frames(edges, nodes).neighbors("bo")
+        ['ann', 'cy']
+        >>> AttributedGraph.from_frames(edges, nodes, directed=True).neighbors("bo")
+        ['cy']
+        >>> loans = pd.DataFrame({"reader": [1, 1], "book": [1, 2]})
+        >>> AttributedGraph.from_frames(loans, bipartite=True).neighbors("reader:1")
+        ['book:1', 'book:2']
         """
         if edges.shape[1] < 2 and len(edges):
             raise DataError("The edge table needs two columns, one for each end of an edge.")
@@ -144,17 +214,46 @@ class AttributedGraph:
 
     @classmethod
     def from_networkx(cls, graph: "nx.Graph", **options: Any) -> "AttributedGraph":
-        """Build from any networkx graph, with its node and edge data.
+        """Build a graph from a networkx graph, with its node and edge data.
 
-        `options` are those of `from_frames`, except `bipartite`: the graph's nodes are apart.
+        A sampler also takes a networkx or igraph graph directly, and infers every column's kind.
+
+        Parameters
+        ----------
+        graph
+            Any networkx graph. Its nodes become the ids.
+        **options
+            The keywords of `from_frames`, except `bipartite`.
+
+        Returns
+        -------
+        AttributedGraph
+            The graph, with a column for each key of the node data.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> graph = AttributedGraph.from_networkx(nx.karate_club_graph(), categorical="club")
+        >>> graph.attributes.loc[33, "club"]
+        'Officer'
         """
         return cls._from_object(*networkx_tables(graph), **options)
 
     @classmethod
     def from_igraph(cls, graph: Any, **options: Any) -> "AttributedGraph":
-        """Build from an igraph graph, with the options of `from_networkx`.
+        """Build a graph from an igraph graph, with its vertex and edge attributes.
 
-        The ids are the vertices' names if each has its own, and else their numbers.
+        Parameters
+        ----------
+        graph : igraph.Graph
+            The ids are its vertices' names if each has its own, and else their numbers.
+        **options
+            The keywords of `from_frames`, except `bipartite`.
+
+        Returns
+        -------
+        AttributedGraph
+            The graph, with a column for each vertex attribute.
         """
         return cls._from_object(*igraph_tables(graph), **options)
 
@@ -166,14 +265,34 @@ class AttributedGraph:
         y: Any = None,
         **options: Any,
     ) -> "AttributedGraph":
-        """Build from arrays, in which node `i` has the id `i` and row `i` of `X` and of `y`.
+        """Build a graph from arrays, such as those of PyTorch Geometric.
 
-        `edge_index` has the shape (2, edges) or (edges, 2), where (2, 2) is read as the first, or
-        is a sparse adjacency matrix. `X` is a dense or sparse matrix, which becomes the vectors
-        column `x`, or a DataFrame of attributes. `y` becomes the column `y`. It is the target, of
-        regression if it has fractions and else of classification, and samplers do not see it.
-        `options` are those of `from_networkx`.
+        Node `i` has the id `i`, and row `i` of `X` and of `y`. Anything that `numpy.asarray`
+        converts will do as an array. `Sample.mask` turns a sample back into an array.
 
+        Parameters
+        ----------
+        edge_index : array or sparse matrix
+            Row numbers in the shape (2, edges) or (edges, 2), where (2, 2) is read as the first. It
+            may also be a scipy sparse adjacency matrix, whose entries other than 1 become the
+            edges' `weight`.
+        X : array, sparse matrix or pandas.DataFrame, optional
+            A row for each node. A matrix becomes the vectors column `x`, and a DataFrame keeps its
+            columns.
+        y : array, optional
+            A value for each node. It becomes the column `y`, which samplers do not see. That is the
+            target of regression if it has fractions, and else of classification.
+        **options
+            The keywords of `from_frames`, except `bipartite`.
+
+        Returns
+        -------
+        AttributedGraph
+            The graph, with the ids 0, 1, 2 and so on.
+
+        Examples
+        --------
+        >>> import numpy as np
         >>> graph = AttributedGraph.from_arrays([[0, 1, 2], [1, 2, 3]], np.eye(4), [0, 0, 1, 1])
         >>> graph.n_nodes, graph.schema.columns, graph.targets.classification
         (4, ('x',), 'y')
@@ -200,22 +319,37 @@ class AttributedGraph:
 
     @property
     def ids(self) -> pd.Index:
+        """The id of each node, in the order of the rows."""
         return self.attributes.index
 
     @property
     def n_nodes(self) -> int:
+        """The number of nodes."""
         return len(self.indptr) - 1
 
     @property
     def n_edges(self) -> int:
+        """The number of undirected edges, without repeats and loops."""
         return len(self.indices) // 2
 
     @property
     def degrees(self) -> np.ndarray:
+        """The number of neighbors of each row in the undirected graph."""
         return np.diff(self.indptr)
 
     def positions(self, nodes: Iterable[Hashable]) -> np.ndarray:
-        """The row of each id."""
+        """Find the rows of some nodes.
+
+        Parameters
+        ----------
+        nodes
+            Ids of the graph. Any other raises `ParameterError`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The row number of each id.
+        """
         wanted = as_index(nodes)
         rows = self.ids.get_indexer(wanted)
         if (rows < 0).any():
@@ -227,7 +361,7 @@ class AttributedGraph:
 
     @cached_property
     def outgoing(self) -> tuple[np.ndarray, np.ndarray]:
-        """`indptr` and `indices` of the links that samplers follow."""
+        """The links that samplers follow, as a pair like `indptr` and `indices`."""
         if not self.directed:
             return self.indptr, self.indices
         listing = np.repeat(np.arange(self.n_nodes, dtype=np.int64), self.degrees)
@@ -235,23 +369,52 @@ class AttributedGraph:
         return np.append(0, np.cumsum(kept))[self.indptr], self.indices[kept]
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        """The ids that `node` links to, in id order."""
+        """List the nodes that a node links to.
+
+        Parameters
+        ----------
+        node
+            An id of the graph.
+
+        Returns
+        -------
+        list
+            The neighbors' ids, in id order. If `directed`, those are the outgoing links only.
+        """
         (row,), (indptr, indices) = self.positions([node]), self.outgoing
         return self.ids[indices[indptr[row] : indptr[row + 1]]].tolist()
 
     def adjacency(self) -> sparse.csr_array:
-        """The symmetric 0/1 matrix. It is a copy, because scipy sorts indices in place."""
+        """Give the undirected graph as a matrix.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            The symmetric matrix of zeros and ones. It is a copy, which you may change.
+        """
         arrays = (np.ones(len(self.indices), np.int8), self.indices.copy(), self.indptr.copy())
         return sparse.csr_array(arrays, shape=(self.n_nodes, self.n_nodes))
 
     def edge_positions(self) -> tuple[np.ndarray, np.ndarray]:
-        """Both ends of every edge, once, as rows."""
+        """List every undirected edge once, by row numbers.
+
+        Returns
+        -------
+        heads, tails : numpy.ndarray
+            The lower and the higher row of each edge.
+        """
         heads = np.repeat(np.arange(self.n_nodes, dtype=np.int32), self.degrees)
         once = heads < self.indices
         return heads[once], self.indices[once]
 
     def components(self) -> np.ndarray:
-        """The component number of each node."""
+        """Find the connected components of the undirected graph.
+
+        Returns
+        -------
+        numpy.ndarray
+            The component number of each row, from 0.
+        """
         from scipy.sparse.csgraph import connected_components
 
         if not self._components:
@@ -259,7 +422,25 @@ class AttributedGraph:
         return self._components[0].copy()
 
     def subgraph(self, nodes: Iterable[Hashable]) -> "AttributedGraph":
-        """The subgraph induced by these ids, in the order of their first mention."""
+        """Take some nodes, with their attributes and all edges among them.
+
+        Parameters
+        ----------
+        nodes
+            The ids to keep.
+
+        Returns
+        -------
+        AttributedGraph
+            The induced subgraph, with its nodes in the order of their first mention.
+
+        Examples
+        --------
+        >>> path = AttributedGraph.from_arrays([[0, 1, 2], [1, 2, 3]])
+        >>> part = path.subgraph([3, 2, 0])
+        >>> part.ids.tolist(), part.n_edges
+        ([3, 2, 0], 1)
+        """
         rows = pd.unique(self.positions(nodes))
         inner = self.edge_rows.among(rows, self.n_nodes)
         table = self.attributes.iloc[rows]
@@ -275,6 +456,13 @@ class AttributedGraph:
         )
 
     def largest_component(self) -> "AttributedGraph":
+        """Take the connected component that has the most nodes.
+
+        Returns
+        -------
+        AttributedGraph
+            That subgraph, or this graph itself if it is connected.
+        """
         component = self.components()
         inside = component == np.bincount(component).argmax()
         return self if inside.all() else self.subgraph(self.ids[inside])
@@ -282,7 +470,27 @@ class AttributedGraph:
     def with_columns(
         self, schema: Schema | None = None, targets: Targets | None = None
     ) -> "AttributedGraph":
-        """The same graph with other content columns or other targets."""
+        """Choose other content columns or other targets.
+
+        Parameters
+        ----------
+        schema
+            The new content. The default keeps the present one.
+        targets
+            The new targets. The default keeps the present ones.
+
+        Returns
+        -------
+        AttributedGraph
+            A graph that shares its edges and attributes with this one.
+
+        Examples
+        --------
+        >>> import sampler
+        >>> graph = sampler.synthetic_graph()
+        >>> graph.with_columns(sampler.Schema(numeric=["x", "y"])).schema.columns
+        ('x', 'y')
+        """
         schema = schema or self.schema
         return AttributedGraph(
             self.indptr,
@@ -297,7 +505,13 @@ class AttributedGraph:
         )
 
     def edge_table(self) -> pd.DataFrame:
-        """Every edge as it was given, repeats and loops too: `source`, `target`, its attributes."""
+        """List every edge as it was given, with repeats and loops too.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `source` and `target`, and then the edge attributes.
+        """
         edges = self.edge_rows
         table = {"source": self.ids[edges.heads], "target": self.ids[edges.tails]}
         for name, column in edges.attributes.items():
@@ -307,10 +521,15 @@ class AttributedGraph:
         return pd.DataFrame(table)
 
     def to_networkx(self) -> "nx.Graph":
-        """A networkx graph with node and edge data, in which a missing value is an absent key.
+        """Convert the graph to networkx, with its node and edge attributes.
 
-        It is directed if the edges have a direction, and a multigraph if parallel edges differ in
-        their attributes. Loops and exact repeats are left out.
+        Only loops and exact repeats are left out. A missing value is an absent key.
+
+        Returns
+        -------
+        networkx.Graph
+            It is directed if the input was a directed graph or you passed `directed=True`. It is a
+            multigraph if parallel edges differ in their attributes.
         """
         import networkx as nx
 
@@ -325,10 +544,41 @@ class AttributedGraph:
         return graph
 
     def save(self, path: str | PathLike[str]) -> None:
-        """Write one binary file, which `sampler.load_graph` maps into memory."""
+        """Write the graph to one binary file, which `load_graph` and `read_graph` open.
+
+        Parameters
+        ----------
+        path
+            The file to write. An earlier file of that name is replaced.
+        """
         save_graph(self, path)
 
     def plot(self, sample: Any = None, *, title: str | None = None) -> "Figure":
+        """Draw the nodes by their attributes, and the graph by its links.
+
+        The first panel shows one or two plain columns as they are, and more as their first two
+        principal components. It is left out if no attribute varies. The second panel is a force
+        layout. Of a big graph, each panel shows a part, and its title says which.
+
+        Parameters
+        ----------
+        sample : Sample or list of ids, optional
+            Nodes of this graph to mark.
+        title
+            The figure's title. The default is the graph's size.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it to a file. pyplot does not know it.
+
+        Examples
+        --------
+        >>> import networkx as nx
+        >>> figure = AttributedGraph.from_networkx(nx.karate_club_graph()).plot([0, 33])
+        >>> [panel.get_title() for panel in figure.axes]
+        ['Attribute space', 'Graph']
+        """
         from sampler.plot.figure import sample_figure
 
         marked = [] if sample is None else sample

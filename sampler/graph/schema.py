@@ -36,7 +36,30 @@ def listing(names: Iterable[str]) -> str:
 
 @dataclass(frozen=True, init=False, repr=False)
 class Schema:
-    """Content columns by kind. Booleans are categorical and dates are numeric."""
+    """The columns that count as content, by kind.
+
+    Samplers see these columns only. Each argument is one name or a list, and is kept as a tuple
+    under the same name. A column has one kind.
+
+    Parameters
+    ----------
+    categorical
+        Columns with one value from a set, such as a city. Booleans are categorical.
+    numeric
+        Columns of numbers. Dates are numeric, and count in days.
+    tags
+        Columns with a set of values in each cell, such as genres.
+    vectors
+        Columns with a list of numbers of one length in each cell, such as an embedding.
+    text
+        Columns of free text, whose words are the content.
+
+    Examples
+    --------
+    >>> schema = Schema(categorical="city", numeric=["age"], tags=["genres"])
+    >>> schema.columns, schema.discrete
+    (('city', 'age', 'genres'), ('city', 'genres'))
+    """
 
     categorical: tuple[str, ...]
     numeric: tuple[str, ...]
@@ -62,24 +85,44 @@ class Schema:
 
     @property
     def columns(self) -> tuple[str, ...]:
+        """The names of all content columns, kind by kind."""
         return self.categorical + self.numeric + self.tags + self.wide
 
     @property
     def wide(self) -> tuple[str, ...]:
-        """The columns that have a matrix in `Features.vectors`."""
+        """The names of the vectors and text columns, which have many dimensions each."""
         return self.vectors + self.text
 
     @property
     def discrete(self) -> tuple[str, ...]:
+        """The names of the categorical and tags columns."""
         return self.categorical + self.tags
 
     def without(self, names: Names) -> "Schema":
+        """Leave some columns out.
+
+        Parameters
+        ----------
+        names
+            One name or a list. A name that the schema lacks is passed over.
+
+        Returns
+        -------
+        Schema
+            A new schema with the other columns.
+        """
         dropped = set(as_names(names))
         kinds = (getattr(self, kind) for kind in KINDS)
         return Schema(*([name for name in kind if name not in dropped] for kind in kinds))
 
     def require(self, available: Iterable[str]) -> None:
-        """Raise unless every column of the schema is available."""
+        """Raise `ParameterError` unless every column of the schema is available.
+
+        Parameters
+        ----------
+        available
+            The names of the columns that exist.
+        """
         present = list(available)
         for name in self.columns:
             if name not in present:
@@ -97,14 +140,40 @@ class Schema:
 
 @dataclass(frozen=True)
 class Targets:
-    """The columns that the prediction tasks predict unless told otherwise."""
+    """The columns that the prediction tasks predict unless told otherwise.
+
+    Parameters
+    ----------
+    classification
+        The column that holds each node's class.
+    regression
+        The column that holds a number to predict.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> targets = Targets(classification="club")
+    >>> sampler.AttributedGraph.from_networkx(nx.karate_club_graph(), targets=targets).targets
+    Targets(classification='club', regression=None)
+    """
 
     classification: str | None = None
     regression: str | None = None
 
     @classmethod
     def of(cls, column: "pd.Series") -> "Targets":
-        """The column as the target of regression if it has fractions, else of classification."""
+        """Make a column the target of the task that suits its values.
+
+        Parameters
+        ----------
+        column
+            The values, under the column's name.
+
+        Returns
+        -------
+        Targets
+            The column is the target of regression if it has fractions, and else of classification.
+        """
         name = str(column.name)
         fractions = column.dtype.kind == "f" and (column % 1 > 0).any()
         return cls(regression=name) if fractions else cls(classification=name)

@@ -41,14 +41,93 @@ def read_graph(
     ignore: Names = None,
     **options: Any,
 ) -> AttributedGraph:
-    """Read a simple undirected graph with typed node attributes.
+    r"""Read a graph with typed node attributes from files, tables or Python objects.
 
-    `edges` is the path of an edge table, a graph file or a crawl's folder, a DataFrame, a networkx
-    or igraph graph, or a scipy sparse matrix. `nodes` is the path of a node table, or a DataFrame.
-    The columns named get that kind, and the others are inferred. `options` are the further fields
-    of `sampler.io.options.ReadOptions`, one for each guess, such as `source_column`, `directed` and
-    `bipartite`. What neither a file nor an option settles raises `DataError`, which names the
-    option. The columns used are logged at the level INFO.
+    The layout of each table and the kind of each column are inferred, and each guess has an option
+    that overrides it. The columns that you name get that kind, and the others stay inferred. Column
+    names match in any letter case. The columns taken as the ends and the ids are logged at the
+    level INFO.
+
+    Parameters
+    ----------
+    edges : path, pandas.DataFrame, graph or sparse matrix
+        The path of an edge table (text, Parquet or a workbook), a graph file, a saved graph or a
+        crawl's folder. It may also be a DataFrame of edges, a networkx or igraph graph, or a square
+        scipy sparse matrix. An edge table's further columns are kept as edge attributes.
+    nodes : path or pandas.DataFrame, optional
+        A table with a row for each node.
+    categorical, numeric, tags, vectors, text
+        The columns of this kind, as one name or a list. `Schema` describes the kinds.
+    ignore
+        Columns to keep in `attributes`, but leave out of the content.
+    **options
+        Any of the keywords below.
+
+    Other Parameters
+    ----------------
+    dates : str or list of str
+        Columns to read as dates, which count as numeric.
+    source_column : str or int
+        The column of an edge's first end, by name or by a number from 1.
+    target_column : str or int
+        The column of an edge's second end, likewise.
+    id_column : str or int
+        The node table's column of ids, by name or by a number from 1.
+    directed : bool
+        If True, samplers follow outgoing links only. See `AttributedGraph.from_frames`.
+    bipartite : bool
+        Whether the two ends are two kinds of node, each with its own ids. See
+        `AttributedGraph.from_frames`.
+    header : bool
+        Whether the edge table has a header row.
+    node_header : bool
+        Whether the node table has a header row.
+    skip_rows : int
+        The number of rows above the edge table.
+    node_skip_rows : int
+        The number of rows above the node table.
+    delimiter : str
+        What separates cells in both tables: one character, "tab" or "space".
+    node_delimiter : str
+        The node table's delimiter, if it differs.
+    decimal : str
+        The decimal mark, which is "." or ",".
+    date_order : str
+        The order in a date like 01/02/03: "dmy", "mdy" or "ymd".
+    tag_separator : str
+        What separates the tags in a cell.
+    missing : str or list of str
+        Further cell values that mean missing, in every attribute.
+    sheet : str
+        The worksheet that holds the edges.
+    node_sheet : str
+        The worksheet that holds the nodes.
+    encoding : str
+        The encoding of text tables if it is not UTF-8, such as "cp1252" or "utf-16".
+    format : str
+        The format of a file whose name does not tell: "text", "parquet", "xlsx", "graphml", "gml",
+        "gexf", "json", "mtx", "npz", "mat", "pajek", "konect", "sif" or "cites".
+
+    Returns
+    -------
+    AttributedGraph
+        The graph. Its `report` counts the loops dropped and the edges merged.
+
+    Raises
+    ------
+    DataError
+        If a file is faulty, or leaves a guess open. The message names the option that settles it.
+
+    Examples
+    --------
+    >>> import pathlib, sampler, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     edges, nodes = pathlib.Path(folder, "edges.csv"), pathlib.Path(folder, "nodes.csv")
+    ...     _ = edges.write_text("source,target\nann,bo\nbo,cy\n")
+    ...     _ = nodes.write_text("id,age,room\nann,31,101\nbo,45,101\ncy,27,205\n")
+    ...     graph = sampler.read_graph(edges, nodes, categorical="room")
+    >>> graph.n_edges, graph.schema
+    (2, Schema(categorical=('room',), numeric=('age',), tags=()))
     """
     given = ReadOptions.from_keywords(
         categorical=categorical,

@@ -18,10 +18,30 @@ from sampler.io.tables.table import Table, named_kinds
 
 
 def load_graph(path: str | PathLike[str], *, mapped: bool = False) -> AttributedGraph:
-    """The graph that `graph.save(path)` wrote.
+    """Open a graph that `AttributedGraph.save` wrote.
 
-    With `mapped`, its arrays stay in the file, and processes share one copy. That file must not
-    be written to while the graph is in use, and Windows does not let it be replaced.
+    Nothing is parsed or inferred again, so the graph has the kinds that it was saved with.
+
+    Parameters
+    ----------
+    path
+        The saved file.
+    mapped
+        If True, the graph's arrays stay in the file, and processes share one copy. That file must
+        not be written to while the graph is in use, and Windows does not let it be replaced.
+
+    Returns
+    -------
+    AttributedGraph
+        The graph, with its attributes, schema and targets.
+
+    Examples
+    --------
+    >>> import sampler, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sampler.synthetic_graph().save(f"{folder}/graph.bin")
+    ...     sampler.load_graph(f"{folder}/graph.bin").n_nodes
+    1000
     """
     file = Path(path).expanduser()
     try:

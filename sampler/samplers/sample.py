@@ -25,7 +25,27 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True)
 class Cost:
-    """Distinct nodes asked about, and the number of random draws and of search pages."""
+    """The queries that a sample took. A repeated question about a node is not charged again.
+
+    Attributes
+    ----------
+    neighbor_queries : int
+        The number of distinct nodes whose neighbors were asked for.
+    attribute_queries : int
+        The number of distinct nodes whose attributes were asked for.
+    random_queries : int
+        The number of random nodes and edges drawn.
+    search_queries : int
+        The number of pages of search results.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> walk = sampler.make_sampler("random_walk")
+    >>> sample = walk.sample(nx.karate_club_graph(), size=20, start=0, max_neighbor_queries=5)
+    >>> sample.cost.neighbor_queries, sample.stop_reason
+    (5, 'the budget of neighbor queries is spent')
+    """
 
     neighbor_queries: int = 0
     attribute_queries: int = 0
@@ -35,7 +55,29 @@ class Cost:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sample:
-    """Nodes in the order drawn, with what they cost. It keeps no sampler and no source."""
+    """The nodes that a sampler drew, in order, with what they cost.
+
+    `Sampler.sample` returns one, and `len(sample)` is its size. A sample is a finished value: it
+    keeps no sampler or source, and pickles with its own nodes alone. `write_sample` writes it to a
+    file.
+
+    Attributes
+    ----------
+    nodes : list
+        Your ids, in the order drawn.
+    cost : Cost
+        The queries that the run made.
+    stop_reason : str or None
+        Why the sample is smaller than was asked, or why the source cut its exploring off. It is
+        None if neither happened.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> sample = sampler.make_sampler("random_walk").sample(nx.path_graph(9), size=4, start=0)
+    >>> sample.nodes, sample.edges, sample.stop_reason
+    ([0, 1, 2, 3], [(0, 1), (1, 2), (2, 3)], None)
+    """
 
     nodes: list[Hashable]
     cost: Cost
@@ -55,7 +97,10 @@ class Sample:
 
     @cached_property
     def weights(self) -> np.ndarray | None:
-        """How much of the graph each node stands for, with mean 1, or None."""
+        """How much of the graph each node stands for, with mean 1.
+
+        It is None if the method gives no valid weights, and `weights_withheld` then says why.
+        """
         if not isinstance(self.design, Walked) or self.weights_withheld:
             return None
         raw = np.bincount(self.design.parts.places, self.design.parts.amounts, len(self))
@@ -110,7 +155,7 @@ class Sample:
 
     @property
     def trace(self) -> pd.DataFrame:
-        """For each node, the queries, restarts and jumps made up to its draw."""
+        """The running cost: for each node, the queries, restarts and jumps made up to its draw."""
         return pd.DataFrame(self.totals, index=as_index(self.nodes), columns=list(TRACE_COLUMNS))
 
     @property
@@ -129,7 +174,25 @@ class Sample:
         return [(self.nodes[head], self.nodes[tail]) for head, tail in ends.tolist()]
 
     def head(self, size: int) -> "Sample":
-        """The first nodes, with their cost. A walk's weights are those of a run of this size."""
+        """Take the first nodes, with what they cost.
+
+        Parameters
+        ----------
+        size
+            The number of nodes to keep, at least 1.
+
+        Returns
+        -------
+        Sample
+            The shorter sample. A walk's weights are those that a run of this size would have given.
+
+        Examples
+        --------
+        >>> import networkx as nx, sampler
+        >>> sample = sampler.make_sampler("random_walk").sample(nx.path_graph(9), size=4, start=0)
+        >>> sample.head(2).nodes
+        [0, 1]
+        """
         if not isinstance(size, Integral) or size < 1:
             raise ParameterError(f"head({size!r}): give a whole number of nodes, at least 1.")
         if size > len(self) or (size == len(self) and self.stop_reason is None):
@@ -144,7 +207,26 @@ class Sample:
         )
 
     def mask(self, graph: AttributedGraph | None = None) -> np.ndarray:
-        """True at the sample's rows of the graph that it was drawn from, or else of `graph`."""
+        """Mark the sampled nodes among a graph's rows, as for a training mask.
+
+        Parameters
+        ----------
+        graph
+            A graph that holds the nodes. The default is the one that the sample was drawn from. A
+            sample from a source has none, so give one.
+
+        Returns
+        -------
+        numpy.ndarray
+            A boolean for each row of the graph, which is true for the sampled nodes.
+
+        Examples
+        --------
+        >>> import networkx as nx, sampler
+        >>> sample = sampler.make_sampler("random_walk").sample(nx.path_graph(4), size=2, start=3)
+        >>> sample.mask().tolist()
+        [False, False, True, True]
+        """
         located = self._locate() if graph is None else (graph.positions(self.nodes), graph.n_nodes)
         if located is None:
             raise ParameterError(
@@ -162,7 +244,13 @@ class Sample:
         return self._graph.positions(self.nodes), self._graph.n_nodes
 
     def to_graph(self) -> AttributedGraph:
-        """The induced subgraph. For a remote source it holds the links that the run saw."""
+        """Give the sample as a graph of its own.
+
+        Returns
+        -------
+        AttributedGraph
+            The induced subgraph. For a remote source, it holds only the links that the run saw.
+        """
         return self._whole().subgraph(self.nodes)
 
     def _whole(self) -> AttributedGraph:
@@ -171,15 +259,38 @@ class Sample:
         return self._graph
 
     def to_frame(self) -> pd.DataFrame:
-        """The nodes' attributes, indexed by id, in the order drawn."""
+        """Give the sampled nodes' attributes.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A row for each node, indexed by id, in the order drawn.
+        """
         return self.to_graph().attributes if self.nodes else pd.DataFrame(index=as_index([]))
 
     def edge_table(self) -> pd.DataFrame:
-        """The edges among the nodes as they were given: `source`, `target` and their attributes."""
+        """List the edges among the sampled nodes as you gave them.
+
+        Returns
+        -------
+        pandas.DataFrame
+            The columns `source` and `target`, and then the edge attributes.
+        """
         return self.to_graph().edge_table()
 
     def to_networkx(self, induced: bool = True) -> "nx.Graph":
-        """The sample with all edges among its nodes or, unless `induced`, with `edges` alone."""
+        """Convert the sample to networkx, as `AttributedGraph.to_networkx` does.
+
+        Parameters
+        ----------
+        induced
+            If True, keep all edges among the nodes. If False, keep only those in `edges`.
+
+        Returns
+        -------
+        networkx.Graph
+            The sampled nodes and those edges, with their attributes.
+        """
         graph = self.to_graph().to_networkx()
         if not induced:
             chosen = set(map(frozenset, self.edges))
@@ -187,6 +298,28 @@ class Sample:
         return graph
 
     def plot(self, *, title: str | None = None) -> "Figure":
+        """Draw the sample over its graph, as `sampler sample --plot` does.
+
+        `AttributedGraph.plot` describes the panels. A sample that came from a remote source, or was
+        pickled, has only its own subgraph to show.
+
+        Parameters
+        ----------
+        title
+            The figure's title. The default is the sample's size.
+
+        Returns
+        -------
+        matplotlib.figure.Figure
+            A notebook shows it, and its `savefig` writes it to a file. pyplot does not know it.
+
+        Examples
+        --------
+        >>> import networkx as nx, sampler
+        >>> sample = sampler.make_sampler("uniform").sample(nx.karate_club_graph(), size=5)
+        >>> sample.plot().get_suptitle()
+        'A sample of 5 of 34 nodes'
+        """
         graph = self.to_graph() if self._whole().is_partial else self._whole()
         return graph.plot(self, title=f"A sample of {self._size()}" if title is None else title)
 

@@ -14,15 +14,42 @@ Page = tuple[list[Hashable], bool]
 class Source(ABC):
     """A network that answers questions about one node at a time.
 
-    Beyond `neighbors` and `attributes`, a source may implement the optional methods below and
-    list their names in `capabilities`.
+    Every sampler takes a source in place of a graph. `FunctionSource` makes one from two functions.
+    For more control, subclass this: set `schema`, and write `neighbors` and `attributes`. A run
+    asks about each node at most once.
+
+    Attributes
+    ----------
+    schema : Schema
+        The columns that count as content.
+    capabilities : frozenset of str
+        The optional methods that the source has, out of "random_node", "random_edge", "all_nodes"
+        and "search". A sampler that needs another raises `CapabilityError`.
+    directed : bool
+        True if a link need not be mutual. Weights that rest on mutual links are then withheld.
+    population : int or None
+        The number of nodes that a sample can hold, if it is known. It serves only to check `size`,
+        and to turn a share into a count.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> class Ring(sampler.Source):
+    ...     schema = sampler.Schema(categorical="parity")
+    ...
+    ...     def neighbors(self, node):
+    ...         return [(node - 1) % 10, (node + 1) % 10]
+    ...
+    ...     def attributes(self, nodes):
+    ...         return {node: {"parity": node % 2} for node in nodes}
+    >>> sample = sampler.Scout().sample(Ring(), size=2, start=0)
+    >>> sorted(sample.to_frame()["parity"])
+    [0, 1]
     """
 
     schema: Schema = Schema()
     capabilities: frozenset[str] = frozenset()
-    #: True if a link need not be mutual. Weights that rest on symmetry are then withheld.
     directed: bool = False
-    #: The number of nodes that a sample can hold, if known. It only checks and resolves `size`.
     population: int | None = None
 
     @property
@@ -32,28 +59,107 @@ class Source(ABC):
 
     @abstractmethod
     def neighbors(self, node: Hashable) -> Iterable[Hashable]:
-        """The ids that `node` links to, in any order. Raise `KeyError` if there is no such node."""
+        """List the nodes that a node links to.
+
+        Parameters
+        ----------
+        node
+            An id. Raise `KeyError` if there is no such node.
+
+        Returns
+        -------
+        iterable
+            The neighbors' ids, in any order.
+        """
 
     @abstractmethod
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
-        """A row for each id. An absent row or key, None and NaN are all missing values."""
+        """Read the attributes of some nodes.
+
+        Parameters
+        ----------
+        nodes
+            The ids to read.
+
+        Returns
+        -------
+        dict
+            For each id, a dict from column to value. An absent row or key, None and NaN are all
+            missing values.
+        """
 
     def is_excluded(self, node: Hashable) -> bool:
-        """Whether the node is known to be off limits: passed through, but never in a sample."""
+        """Tell whether a node is known to be off limits.
+
+        Parameters
+        ----------
+        node
+            An id.
+
+        Returns
+        -------
+        bool
+            True if the node may be passed through, but must never join a sample.
+        """
         return False
 
     def random_node(self, draw: float) -> Hashable:
-        """A uniform node. `draw` is uniform in (0, 1) and comes from the run's seed."""
+        """Draw a node, each with the same chance. This is the capability "random_node".
+
+        Parameters
+        ----------
+        draw
+            A uniform number between 0 and 1 from the run's seed. Use no other randomness.
+
+        Returns
+        -------
+        hashable
+            The node's id.
+        """
         raise NotImplementedError
 
     def random_edge(self, draw: float) -> tuple[Hashable, Hashable] | None:
-        """The ends of a uniform edge, or None if there are no edges."""
+        """Draw an edge, each with the same chance. This is the capability "random_edge".
+
+        Parameters
+        ----------
+        draw
+            A uniform number between 0 and 1 from the run's seed. Use no other randomness.
+
+        Returns
+        -------
+        tuple or None
+            The ids of the two ends, or None if there are no edges.
+        """
         raise NotImplementedError
 
     def all_nodes(self) -> Iterable[Hashable]:
-        """Every id."""
+        """List the whole network. This is the capability "all_nodes".
+
+        Returns
+        -------
+        iterable
+            Every id.
+        """
         raise NotImplementedError
 
     def search(self, column: str, value: Hashable, page: int) -> Page:
-        """Nodes that have this category or tag. Pages count from 0 and are asked for in order."""
+        """Find nodes that have a category or a tag. This is the capability "search".
+
+        Parameters
+        ----------
+        column
+            A categorical or tags column.
+        value
+            The category or tag to look for.
+        page
+            The page of results. Pages count from 0, and are asked for in order.
+
+        Returns
+        -------
+        ids : list
+            The nodes on this page.
+        more : bool
+            Whether another page may follow.
+        """
         raise NotImplementedError

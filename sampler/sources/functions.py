@@ -11,18 +11,40 @@ from sampler.sources.base import Row, Source
 
 
 class FunctionSource(Source):
-    """Answers by calling `neighbors(node)` and `attributes(nodes)`, at most once for each node.
+    """A network behind two functions, such as calls to a service.
 
-    `attributes` takes a list of ids and returns one dict for each (in a list, or in a dict by
-    id) or a DataFrame indexed by id. Rows that carry an `id` may come in any order.
-    Give `nodes`, a sequence of all ids, to allow a size as a
-    share, a random start, restarts and the samplers that need random nodes.
+    Each function is called at most once for each node in a run, and only for nodes that a reply has
+    shown. The sample and its cost equal those from the same graph in memory, in whatever order the
+    neighbors come. The sample's induced subgraph holds only the links that the run saw.
 
-    >>> source = FunctionSource(
-    ...     lambda n: [n - 1, n + 1], lambda nodes: [{"x": n * n} for n in nodes], numeric=["x"]
+    Parameters
+    ----------
+    neighbors
+        A function from an id to the ids that it links to.
+    attributes
+        A function from a list of ids to their rows: a list of dicts, a dict of dicts by id, or a
+        DataFrame indexed by id. Rows in a list are matched by their `id` if they carry one, and
+        else by position.
+    categorical, numeric, tags, vectors, text
+        The content columns of this kind, as for `Schema`. No kind is inferred.
+    nodes
+        All ids, if you know them. This allows a share as the size, random starts, restarts and the
+        samplers that need random nodes.
+    directed
+        Set it to True if links need not be mutual.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> source = sampler.FunctionSource(
+    ...     neighbors=lambda node: [node - 1, node + 1],
+    ...     attributes=lambda nodes: [{"square": node * node} for node in nodes],
+    ...     numeric=["square"],
     ... )
     >>> source.attributes([3])
-    {3: {'x': 9}}
+    {3: {'square': 9}}
+    >>> len(sampler.Scout().sample(source, size=5, start=0))
+    5
     """
 
     def __init__(

@@ -14,11 +14,35 @@ from sampler.sources.base import Page, Row, Source
 
 
 class GraphSource(Source):
-    """Answers from an `AttributedGraph`.
+    """A graph in memory as a source.
 
-    `held_out` is a boolean mask over the graph's rows: those nodes read as missing and may be
-    passed through, but never join a sample. The columns in `hide` are not shown at all. A search
-    gives `page_size` nodes a page, in id order, and at most `max_pages` pages.
+    Samplers take a graph as it is. Wrap it in this to hold nodes out, hide columns, set the limits
+    of a search, or pass it to `NoisySource` or `WatchedSource`. It has every capability of
+    `Source`, and a search answers in id order.
+
+    Parameters
+    ----------
+    graph
+        The graph that gives the answers.
+    held_out
+        A boolean for each row of the graph. The nodes marked read as missing and may be passed
+        through, but never join a sample.
+    hide
+        Columns that are not shown at all.
+    page_size
+        The number of nodes on a page of search results.
+    max_pages
+        The most pages that one search gives.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> graph = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> source = sampler.GraphSource(graph, page_size=3)
+    >>> source.neighbors(9), source.attributes([9])
+    ([2, 33], {9: {'club': 'Officer'}})
+    >>> source.search("club", "Officer", page=0)
+    ([9, 14, 15], True)
     """
 
     capabilities = frozenset({"random_node", "random_edge", "all_nodes", "search"})
@@ -48,6 +72,18 @@ class GraphSource(Source):
             self.population = graph.n_nodes - int(self.held_out.sum())
 
     def row_of(self, node: Hashable) -> int:
+        """Find a node's row in the graph.
+
+        Parameters
+        ----------
+        node
+            An id of the graph.
+
+        Returns
+        -------
+        int
+            The row number.
+        """
         ids = self.graph.ids
         return int(ids.get_loc(node) if node in ids else self.graph.positions([node])[0])
 

@@ -64,11 +64,27 @@ SLIPS = np.array([1e-3, 1e-2, 1e-1, 1e1, 1e2, 1e3])
 
 @dataclass(frozen=True)
 class Noise:
-    """Blanks the share `blank` of the cells, and corrupts a further share `corrupt`.
+    """Damage to attributes, for testing how a sampler copes with dirty data.
 
-    A corrupted category, tag or text has a letter inserted, and a number or vector its decimal
-    point moved by one to three places. A cell's fate depends only on the seed, its node's id and
-    its column.
+    A corrupted category, tag or text has a letter inserted. A corrupted number or vector has its
+    decimal point moved by one to three places. A cell's fate depends only on the seed, its node's
+    id and its column.
+
+    Parameters
+    ----------
+    blank
+        The share of the content cells that become missing.
+    corrupt
+        A further share that is corrupted. The two add up to at most 1.
+    seed
+        The same seed gives the same damage.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> damaged = sampler.Noise(blank=0.2, corrupt=0.1).on_graph(sampler.synthetic_graph())
+    >>> print(f"{damaged.attributes['color'].isna().mean():.1f}")
+    0.2
     """
 
     blank: float = 0.0
@@ -81,12 +97,37 @@ class Noise:
         require_whole("seed", self.seed, 0)
 
     def on_graph(self, graph: AttributedGraph) -> AttributedGraph:
-        """The graph as `NoisySource` would show it, which is much faster to sample."""
+        """Damage a whole graph at once, which is much faster to sample than a `NoisySource`.
+
+        Parameters
+        ----------
+        graph
+            The graph, which is left as it is.
+
+        Returns
+        -------
+        AttributedGraph
+            The graph as `NoisySource` would show it.
+        """
         table = self.on_table(graph.attributes, graph.schema)
         edges: dict[str, Any] = {"edge_rows": graph.edge_rows, "directed": graph.directed}
         return AttributedGraph(graph.indptr, graph.indices, table, graph.schema, **edges)
 
     def on_table(self, table: pd.DataFrame, schema: Schema) -> pd.DataFrame:
+        """Damage a table of attributes.
+
+        Parameters
+        ----------
+        table
+            A row for each node, indexed by id.
+        schema
+            The columns to damage, with their kinds.
+
+        Returns
+        -------
+        pandas.DataFrame
+            A damaged copy.
+        """
         names = np.array([str(node) for node in table.index.tolist()], object)
         damaged = table.copy()
         for name in schema.columns:
@@ -108,7 +149,30 @@ class Noise:
 
 
 class NoisySource(Relay):
-    """Another source, with a share of its cells blanked or corrupted as `Noise` describes."""
+    """Another source, with a share of its cells blanked or corrupted.
+
+    `Noise` describes the damage. For a graph in memory, `Noise.on_graph` does the same, and is
+    faster.
+
+    Parameters
+    ----------
+    inner
+        The source to wrap. Wrap a graph in `GraphSource` first.
+    blank
+        The share of the content cells that become missing.
+    corrupt
+        A further share that is corrupted.
+    seed
+        The same seed gives the same damage.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> graph = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> noisy = sampler.NoisySource(sampler.GraphSource(graph), corrupt=1.0)
+    >>> noisy.attributes([33])
+    {33: {'club': 'Omfficer'}}
+    """
 
     def __init__(
         self, inner: Source, blank: float = 0.0, corrupt: float = 0.0, seed: int = 0
@@ -149,11 +213,35 @@ def _mistype_tag(cell: Any, manner: int) -> list[Hashable]:
 
 
 class WatchedSource(Relay):
-    """Another source, with heavy hitters of its replies.
+    """Another source, with a count of the nodes and values that a crawl meets most.
 
-    `nodes` counts how often the crawl comes upon each node in a neighbor list. `values[column]`
-    counts the categories or tags of the nodes read. `half_life` is in neighbor queries, and makes
-    both favor the latest part of the crawl.
+    The counts are `HeavyHitters`, so their memory is bounded however long the crawl is.
+
+    Parameters
+    ----------
+    inner
+        The source to wrap. Wrap a graph in `GraphSource` first.
+    k
+        The number of counters for the nodes, and for each column.
+    half_life
+        The number of neighbor queries after which a count has halved. It makes the counts favor the
+        latest part of the crawl. With None, nothing fades.
+
+    Attributes
+    ----------
+    nodes : HeavyHitters
+        How often the crawl has come upon each node in a neighbor list.
+    values : dict of HeavyHitters
+        For each categorical or tags column, the values of the nodes read.
+
+    Examples
+    --------
+    >>> import networkx as nx, sampler
+    >>> graph = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> watched = sampler.WatchedSource(sampler.GraphSource(graph))
+    >>> sample = sampler.Scout().sample(watched, size=34, start=0)
+    >>> watched.values["club"].count("Officer")
+    17.0
     """
 
     def __init__(self, inner: Source, k: int = 200, half_life: float | None = None) -> None:

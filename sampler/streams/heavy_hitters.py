@@ -16,16 +16,37 @@ MOST_DOUBLINGS = 64
 
 
 class HeavyHitters:
-    """At most `k` counters that never overcount, and undercount by at most total / (k + 1).
+    """The most frequent items of a stream, counted in bounded memory.
 
-    With a `half_life`, every weight halves in that much time. Counts and the total are then as of
-    the latest time given, and the same bounds hold for them.
+    This is the summary of Misra and Gries. Its counts never exceed the truth, and fall short of it
+    by at most `error`, which is at most `total / (k + 1)`.
 
-    >>> letters = HeavyHitters(2)
+    Parameters
+    ----------
+    k
+        The most counters that are kept.
+    half_life
+        The time in which every weight halves. Counts and the total are then as of the latest time
+        given, and the same bounds hold for them. With None, nothing fades.
+
+    References
+    ----------
+    Misra and Gries, "Finding repeated elements", Science of Computer Programming, 1982.
+
+    Agarwal et al., "Mergeable summaries", PODS 2012.
+
+    Examples
+    --------
+    >>> letters = HeavyHitters(k=2)
     >>> for letter in "abacabad":
     ...     letters.add(letter)
     >>> letters.top(1), letters.error
     ([('a', 2.0)], 2.0)
+    >>> recent = HeavyHitters(k=10, half_life=60)
+    >>> recent.add("old", time=0)
+    >>> recent.add("new", time=60)
+    >>> recent.top()
+    [('new', 1.0), ('old', 0.5)]
     """
 
     def __init__(self, k: int, half_life: float | None = None) -> None:
@@ -44,6 +65,7 @@ class HeavyHitters:
 
     @property
     def total(self) -> float:
+        """The weight of the whole stream so far."""
         return self._total / self._growth(self._now)
 
     @property
@@ -52,7 +74,18 @@ class HeavyHitters:
         return self._error / self._growth(self._now)
 
     def add(self, item: Hashable, weight: float = 1.0, time: float | None = None) -> None:
-        """Count an item. `time` defaults to the latest so far, and may lie in the past."""
+        """Count an item.
+
+        Parameters
+        ----------
+        item
+            Any hashable value.
+        weight
+            How much it counts, at least 0.
+        time
+            When it came, in the unit of `half_life`. It may lie in the past. The default is the
+            latest time so far.
+        """
         require_number("weight", weight, 0, below=True)
         if time is None:
             time = self._now if math.isfinite(self._now) else 0.0
@@ -60,7 +93,13 @@ class HeavyHitters:
         self._absorb({item: weight}, weight, 0.0, self._growth(time))
 
     def merge(self, other: "HeavyHitters") -> None:
-        """Take in the summary of another stream. The bounds hold for the two streams together."""
+        """Take in the summary of another stream. The bounds then hold for the two together.
+
+        Parameters
+        ----------
+        other
+            A summary with the same `k` and `half_life`. It is left as it is.
+        """
         if (other.k, other.half_life) != (self.k, self.half_life):
             raise ParameterError("Only summaries with the same k and half_life can be merged.")
         if math.isfinite(other._now):
@@ -69,15 +108,50 @@ class HeavyHitters:
             self._absorb(dict(other._counts), other._total, other._error, scale)
 
     def count(self, item: Hashable) -> float:
-        """A lower bound; the truth is at most `error` higher."""
+        """Look up an item's count.
+
+        Parameters
+        ----------
+        item
+            Any hashable value. One without a counter has the count 0.
+
+        Returns
+        -------
+        float
+            A lower bound. The truth is at most `error` higher.
+        """
         return self._counts.get(item, 0.0) / self._growth(self._now)
 
     def top(self, n: int | None = None) -> list[tuple[Hashable, float]]:
+        """List the items with the highest counts.
+
+        Parameters
+        ----------
+        n
+            The most items to list. The default is all that have a counter.
+
+        Returns
+        -------
+        list of tuple
+            Each item with its count, the highest first.
+        """
         ranked = sorted(self._counts, key=self._counts.__getitem__, reverse=True)
         return [(item, self.count(item)) for item in ranked[:n]]
 
     def at_least(self, share: float) -> list[Hashable]:
-        """Every item that may hold this share of the total. None that does is left out."""
+        """List every item that may hold a share of the total.
+
+        Parameters
+        ----------
+        share
+            A share from 0 to 1. One so small that an item without a counter could reach it raises
+            `ParameterError`.
+
+        Returns
+        -------
+        list
+            The items, the highest count first. None that reaches the share is left out.
+        """
         require_number("share", share, 0, 1)
         needed = share * self.total * (1 - 1e-12)
         if self.error and needed <= self.error:

@@ -24,12 +24,26 @@ def reservoir_key(draw: float, weight: float) -> float:
 
 
 class WeightedReservoir(Generic[Item]):
-    """The `k` items with the smallest keys: a weighted sample without replacement.
+    """A weighted sample of a stream, without replacement and in bounded memory.
 
-    An item's key is fixed when it arrives, so later arrivals never reorder earlier ones.
-    `k=None` keeps every item. `seed` is a number, None or a NumPy generator to draw from.
+    An item of weight `w` gets the key `-ln(u) / w` for a uniform `u`, and the `k` smallest keys are
+    kept. A key is fixed when its item arrives, so later arrivals never reorder earlier ones.
 
-    >>> reservoir = WeightedReservoir(1, seed=0)
+    Parameters
+    ----------
+    k
+        The size of the sample. None keeps every item.
+    seed
+        A number, or a NumPy generator to draw from. With None, every run differs.
+
+    References
+    ----------
+    Efraimidis and Spirakis, "Weighted random sampling with a reservoir", Information Processing
+    Letters, 2006.
+
+    Examples
+    --------
+    >>> reservoir = WeightedReservoir(k=1, seed=0)
     >>> reservoir.extend([("light", 1e-9), ("heavy", 1e9), ("never", 0)])
     >>> reservoir.items()
     ['heavy']
@@ -49,7 +63,15 @@ class WeightedReservoir(Generic[Item]):
         return min(len(self._kept), self.k or len(self._kept))
 
     def add(self, item: Item, weight: float = 1.0) -> None:
-        """Offer an item. One of weight 0 is never kept."""
+        """Offer an item.
+
+        Parameters
+        ----------
+        item
+            Any value.
+        weight
+            Its odds against the other items. An item of weight 0 is never kept.
+        """
         require_number("weight", weight, 0, below=True)
         draw = 1.0 - self._rng.random()
         if weight > 0:
@@ -58,22 +80,47 @@ class WeightedReservoir(Generic[Item]):
                 self._trim()
 
     def extend(self, weighted_items: Iterable[tuple[Item, float]]) -> None:
+        """Offer several items.
+
+        Parameters
+        ----------
+        weighted_items
+            Pairs of an item and its weight.
+        """
         for item, weight in weighted_items:
             self.add(item, weight)
 
     def items(self) -> list[Item]:
-        """The sample, in the order in which successive weighted draws would give it."""
+        """List the sample.
+
+        Returns
+        -------
+        list
+            The items with the best key first, which is the order of successive weighted draws.
+        """
         self._trim()
         return [item for _, _, item in self._kept]
 
     def pop(self) -> Item:
-        """Remove and return the winner."""
+        """Remove the item with the best key.
+
+        Returns
+        -------
+        object
+            That item. An empty reservoir raises `IndexError`.
+        """
         if self.k:
             self._trim()
         return heapq.heappop(self._kept)[2]
 
     def merge(self, other: "WeightedReservoir[Item]") -> None:
-        """Take in a reservoir of another stream, as if its items had been offered here."""
+        """Take in a reservoir of another stream, as if its items had been offered here.
+
+        Parameters
+        ----------
+        other
+            A reservoir with a different seed, and a `k` at least as large. It is left as it is.
+        """
         if self._streams & other._streams:
             raise ParameterError(
                 "These reservoirs share a seed, so their keys are not independent. "

@@ -21,7 +21,45 @@ START = "n0"
 
 
 def check_sampler(sampler: Sampler) -> None:
-    """Raise `ContractError`, naming the broken promise, unless the sampler keeps them all."""
+    """Check that a sampler keeps the promises that every sampler makes.
+
+    The sampler is run on small generated graphs. It must:
+
+    - return exactly the size asked, on awkward graphs too, or say why it cannot;
+    - repeat itself from a seed, and leave global random state and its own parameters alone;
+    - give a smaller sample as a prefix of a larger one, if it is `nested`;
+    - add only nodes of the frontier, if it is a `link_trace` sampler;
+    - skip held-out, excluded and given nodes, and keep to every query budget;
+    - draw the same sample at the same cost over a remote source;
+    - prefer no node for its id or its place in a list.
+
+    If the sampler gives weights, they are compared with a re-weighted walk's on graphs where
+    content goes with degree. Their bias must be within that walk's error, and their own error
+    within three times of it.
+
+    Parameters
+    ----------
+    sampler
+        An instance of the sampler, with the parameters to check.
+
+    Raises
+    ------
+    ContractError
+        If a promise is broken. The message names it.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> class RandomFrontier(sampler.Sampler):
+    ...     def pick(self, access):
+    ...         frontier = [access.start]
+    ...         while frontier:
+    ...             node = frontier[access.rng.integers(len(frontier))]
+    ...             yield node
+    ...             seen = frontier + access.neighbors(node)
+    ...             frontier = [other for other in seen if other not in access.taken]
+    >>> sampler.testing.check_sampler(RandomFrontier())
+    """
     graph = ordinary_graph()
     for check in (
         _is_reproducible,

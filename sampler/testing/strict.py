@@ -8,9 +8,39 @@ from sampler.sources.wrappers import Relay
 
 
 class StrictSource(Relay):
-    """Relays another source, and raises on a repeated query or one about a node never shown.
+    """Another source, which holds a sampler to the rules of a crawl.
 
-    It offers only the given `capabilities`, and reverses each list, as order must not matter.
+    It raises `ContractError` on a repeated query, and on one about a node that no reply has shown.
+    It does not tell the number of nodes, and reverses each list, as order must not matter. Use a
+    new one for each run.
+
+    Parameters
+    ----------
+    inner
+        The source to wrap. Wrap a graph in `GraphSource` first.
+    start
+        The one node that may be asked about at first.
+    capabilities
+        The optional methods of `Source` to offer. By default there are none.
+
+    Attributes
+    ----------
+    shown : set
+        The nodes that may be asked about by now.
+    asked_neighbors : set
+        The nodes whose neighbors were asked for.
+    asked_attributes : set
+        The nodes whose attributes were asked for.
+    pages : int
+        The number of search pages that were asked for.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> strict = StrictSource(sampler.FunctionSource(lambda node: [node - 1, node + 1]), start=0)
+    >>> sample = sampler.make_sampler("random_walk").sample(strict, size=5, start=0)
+    >>> len(strict.asked_neighbors) == sample.cost.neighbor_queries
+    True
     """
 
     def __init__(self, inner: Source, start: Hashable, capabilities: Iterable[str] = ()) -> None:

@@ -30,10 +30,33 @@ def dataset_files(name: str, data_dir: DataDir = None) -> list[Path]:
 
 
 def load_dataset(name: str, data_dir: DataDir = None) -> "AttributedGraph":
-    """The whole graph of a public dataset, with its schema and targets.
+    """Load a public dataset by name.
 
-    Files are looked for in `data_dir`, then in the user's cache. Without `data_dir`, those
-    that are missing are downloaded into the cache; with it, the network is never used.
+    Parameters
+    ----------
+    name
+        A dataset such as "facebook", "cora" or "twitch_de". `sampler.io.datasets.dataset_names()`
+        lists them all, and so does the error for an unknown name.
+    data_dir : path, optional
+        A folder that holds the datasets' files. Files are looked for there, and then in your cache.
+        With `data_dir`, the network is never used. Without it, missing files are downloaded into
+        the cache.
+
+    Returns
+    -------
+    AttributedGraph
+        The whole graph, with its schema and targets.
+
+    Raises
+    ------
+    DataError
+        If a file cannot be had, or is not what it should be. The message says where it comes from.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> sampler.load_dataset("facebook").n_nodes  # doctest: +SKIP
+    4039
     """
     dataset = look_up(name)
     paths = fetch_files(dataset.files, data_dir)

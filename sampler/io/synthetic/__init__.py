@@ -42,19 +42,44 @@ def synthetic_graph(
     mean_degree: float = 10,
     seed: int = 0,
 ) -> SyntheticGraph:
-    """A connected LFR graph whose nodes belong to content clusters.
+    """Generate a connected graph whose nodes belong to content clusters.
 
-    - `mixing`: the share of edges that join two communities.
-    - `skew`: `1 - H / ln(n_clusters)`, where `H` is the entropy of the cluster sizes.
-    - `purity`: the share of nodes whose numbers lie nearest to their own cluster's center.
-    - `assortativity`: Newman's coefficient of the clusters over the edges.
+    The links are those of an LFR benchmark graph, which has communities and unequal degrees. The
+    content is `color` and `shape` (categorical), and `x`, `y` and `z` (numeric). The targets are
+    `label` and `score`. Four controls, each from 0 to 1, shape the graph. A value that is out of
+    reach gives the nearest graph found, and a warning.
 
-    The content is `color`, `shape` (categorical), `x`, `y`, `z` (numeric) and the targets `label`
-    and `score`. `achieved` holds the four controls as measured. A value out of reach gives the
-    nearest graph found, and a warning.
+    Parameters
+    ----------
+    n_nodes
+        The number of nodes, at least 20.
+    mixing
+        The share of edges that join two communities.
+    skew
+        How unequal the clusters are: `1 - H / ln(n_clusters)`, where `H` is the entropy of their
+        sizes.
+    purity
+        The share of nodes whose numbers lie nearest to their own cluster's center.
+    assortativity
+        How much linked nodes share a cluster, as Newman's coefficient over the edges.
+    n_clusters
+        The number of content clusters, from 2 to `n_nodes`.
+    mean_degree
+        The mean number of neighbors, from 2 to a fifth of `n_nodes`.
+    seed
+        The same seed gives the same graph.
 
-    >>> round(synthetic_graph(skew=0.4).achieved["skew"], 2)
-    0.4
+    Returns
+    -------
+    AttributedGraph
+        The graph also has `achieved`, a dict of the four controls as measured. What was planted is
+        in the arrays `clusters` and `communities`, by node, and `centers`, by cluster.
+
+    Examples
+    --------
+    >>> graph = synthetic_graph(skew=0.4)
+    >>> graph.n_nodes, round(graph.achieved["skew"], 2)
+    (1000, 0.4)
     """
     asked = {"mixing": mixing, "skew": skew, "purity": purity, "assortativity": assortativity}
     for name, value in asked.items():

@@ -35,11 +35,32 @@ def write_sample(
     edges: str | Path | None = None,
     inputs: Iterable[str | Path] = (),
 ) -> None:
-    """Write the nodes in the order drawn, with their ids, attributes and weights.
+    """Write a sample to a file, as a table or as a graph.
 
-    The extension picks the format: .csv, .parquet, or with the induced edges .graphml or .gexf.
-    `edges` names a second file, .csv or .parquet, for a table of those edges as they were given.
-    A path that is one of the files in `inputs`, under any name, is refused.
+    The file holds the nodes in the order drawn: `id`, every attribute, and `weight` if the method
+    gives weights. It appears whole or not at all, and replaces an earlier file of its name.
+
+    Parameters
+    ----------
+    sample : Sample
+        The sample, which must have at least one node.
+    path
+        The file. Its extension picks the format: .csv or .parquet for a table, and .graphml or
+        .gexf for a graph, which adds the edges among the nodes with their direction and attributes.
+    edges
+        A second file, .csv or .parquet, for a table of those edges as you gave them. The option of
+        `sampler sample` for this is `--out-edges`.
+    inputs
+        Files to protect. An output that is one of them, under any name, is refused.
+
+    Examples
+    --------
+    >>> import networkx as nx, pathlib, sampler, tempfile
+    >>> sample = sampler.make_sampler("random_walk").sample(nx.path_graph(9), size=3, start=0)
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     sampler.write_sample(sample, f"{folder}/sample.csv", edges=f"{folder}/links.csv")
+    ...     pathlib.Path(folder, "links.csv").read_text("utf-8-sig").split()
+    ['source,target', '0,1', '1,2']
     """
     # Imported here, so that a command's --help can use this module.
     from sampler.io.write import graphs, tables

@@ -16,12 +16,63 @@ from sampler.sources.sql.id_columns import MOST_LISTED, IdColumn, Roster
 
 
 class SQLSource(Source):
-    """Answers from a SQLite file, opened read-only, or from a DB-API connection.
+    """A graph in a database, as an edge table and a node table.
 
-    `edges` and `nodes` name tables or views; `nodes=None` is a graph without attributes. The id
-    columns are found by their usual names unless given. The columns named by kind are the content;
-    with none named, kinds are inferred. Cells are read as `read_graph` reads them, with the same
-    options. A search gives `page_size` nodes a page, in id order, and at most `max_pages` pages.
+    Only the rows that a sampler asks about are fetched, so the graph need not fit in memory. Cells
+    are read as `read_graph` reads them, and NULL is missing. A search answers in id order. On
+    SQLite, a warning gives any index that the queries lack. Use the source in a `with` block, or
+    call `close`.
+
+    If you name any column by kind, only the columns named are content. Otherwise each kind is
+    inferred from the column's first 100,000 filled cells.
+
+    Parameters
+    ----------
+    database : path or connection
+        A SQLite file, which is opened read-only, or an open DB-API connection.
+    edges
+        The table or view that has a row for each edge.
+    nodes
+        The table or view that has a row for each node. None is a graph without attributes.
+    source_column
+        The first end of an edge. By default the ends are found by usual names such as `src` and
+        `dst`, or are the only two columns.
+    target_column
+        The second end of an edge.
+    id_column
+        The node table's ids. By default it is found by a usual name such as `id` or `node_id`.
+    categorical, numeric, tags, vectors, text
+        The columns of this kind, as for `Schema`.
+    ignore
+        Columns to leave out of the content.
+    tag_separator, decimal, date_order, missing
+        How cells are written, as for `read_graph`. JSON lists and arrays need no separator.
+    directed
+        If True, an edge is followed from its first end only.
+    page_size
+        The number of nodes on a page of search results.
+    max_pages
+        The most pages that one search gives.
+    paramstyle
+        The DB-API parameter style, such as "qmark", for a connection whose driver declares none.
+
+    Examples
+    --------
+    >>> import sampler, sqlite3
+    >>> connection = sqlite3.connect(":memory:")
+    >>> _ = connection.executescript('''
+    ...     CREATE TABLE nodes (id INTEGER PRIMARY KEY, city TEXT);
+    ...     CREATE TABLE edges (source INTEGER, target INTEGER);
+    ...     CREATE INDEX by_source ON edges (source, target);
+    ...     CREATE INDEX by_target ON edges (target, source);
+    ...     INSERT INTO nodes VALUES (1, 'Oslo'), (2, 'Oslo'), (3, 'Lima');
+    ...     INSERT INTO edges VALUES (1, 2), (2, 3);
+    ... ''')
+    >>> with sampler.SQLSource(connection, categorical="city") as source:
+    ...     sample = sampler.Scout().sample(source, size=2, start=1)
+    >>> sorted(sample.to_frame()["city"])
+    ['Lima', 'Oslo']
+    >>> connection.close()
     """
 
     def __init__(
@@ -95,7 +146,18 @@ class SQLSource(Source):
         self.close()
 
     def node_id(self, text: str) -> Hashable:
-        """The id that this text spells: an integer if the database numbers its nodes."""
+        """Turn an id that was typed as text into the one to pass as `start`.
+
+        Parameters
+        ----------
+        text
+            The id as text, such as "7".
+
+        Returns
+        -------
+        int or str
+            An integer if the database numbers its nodes, and else the text.
+        """
         return self._ends[0].read(text) if text else text
 
     def neighbors(self, node: Hashable) -> list[Hashable]:

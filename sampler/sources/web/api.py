@@ -29,7 +29,43 @@ def _kind(declared: str, name: str) -> str:
 
 
 class ApiSource(WebSource):
-    """`server` and the options override the file. By default all its attributes are kept."""
+    """Any JSON API that a YAML file describes.
+
+    The file gives the URLs of an account's neighbors and attributes, how lists are paged, and where
+    in an account each attribute is. The guide to crawling lists its keys. Sample the source with
+    `crawl`, which gives it a cache. That warns if no account has the key at the file's `opt_out` or
+    `hidden` path.
+
+    Parameters
+    ----------
+    path
+        The YAML file. Read one that someone else wrote before you run it, because it names the
+        variable whose value is sent as a token, and the server that gets it.
+    server
+        The API's address, in place of the file's.
+    attributes
+        The file's attributes to use and store. The default is all of them.
+    **options
+        The keywords that `BlueskySource` describes. `rate` and `token_env` override the file.
+
+    Examples
+    --------
+    >>> import pathlib, sampler, tempfile
+    >>> description = '''
+    ... server: https://api.example.org
+    ... neighbors: {url: "/users/{id}/following", paging: link}
+    ... nodes: {url: "/users/{id}"}
+    ... categorical: {country: profile.country}
+    ... opt_out: settings.private
+    ... '''
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     path = pathlib.Path(folder, "api.yaml")
+    ...     _ = path.write_text(description)
+    ...     source = ApiSource(path, max_requests=200)
+    >>> source.schema.columns
+    ('country',)
+    >>> result = sampler.crawl(source, "1234", "people", size=500)  # doctest: +SKIP
+    """
 
     service = "api"
 

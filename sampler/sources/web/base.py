@@ -38,11 +38,11 @@ class WebSource(CachedSource):
 
     service: ClassVar[str]
     directed = True
-    #: Accounts per request for attributes, or 0 if they come with lists only.
+    # Accounts per request for attributes, or 0 if they come with lists only.
     batch = 1
-    #: The token's header, and the text before it.
+    # The token's header, and the text before it.
     token_form = ("Authorization", "Bearer ")
-    #: What to add to an error about a start that was not found.
+    # What to add to an error about a start that was not found.
     start_advice = ""
     id_pattern = ".+"
 
@@ -87,6 +87,13 @@ class WebSource(CachedSource):
         return self._accounts_url([start])
 
     def identity(self) -> dict[str, Any]:
+        """Describe what decides the content of a reply. A cache serves one identity only.
+
+        Returns
+        -------
+        dict
+            The service, the server and the attributes, as JSON values.
+        """
         return {
             "service": self.service,
             "server": self.server.address,
@@ -187,7 +194,7 @@ class WebSource(CachedSource):
     def _forget_run(self) -> None:
         self._rows: dict[Hashable, Row] = {}
         self._states: dict[Hashable, str] = {}
-        #: The first pages that this run has read, as the keys of a dict.
+        # The first pages that this run has read, as the keys of a dict.
         self._lists: dict[str, None] = {}
         self.tally.forget_accounts()
 

@@ -43,7 +43,57 @@ DEFAULT_ATTRIBUTES = ("handle", "domain", "created", "hashtags")
 
 
 class BlueskySource(WebSource):
-    """Ids are DIDs. The start may be a handle."""
+    """Whom the accounts of Bluesky follow.
+
+    Sample it with `crawl`, which gives it a cache. Ids are DIDs, and the start may be a handle.
+    Only outgoing follows are crawled, so there are no weights. An account with the label
+    `!no-unauthenticated` has opted out, and is left out. This source was checked against the
+    service's specification on a stand-in server, and has not been run against the live service.
+
+    Parameters
+    ----------
+    server
+        The API's address, which is the only origin contacted.
+    attributes
+        What to use and store, out of `domain` (categorical), `created`, `followers`, `following`
+        and `posts` (numeric), `hashtags` and `labels` (tags), and `bio` (text). `handle` and `name`
+        are kept, but are not content. The three counts cost one more request for each batch of up
+        to 25 accounts.
+    **options
+        Any of the keywords below, which all web sources take.
+
+    Other Parameters
+    ----------------
+    rate : float
+        The most requests in a second. The default is 5 for Bluesky, and else 1. A limit that the
+        server announces also holds.
+    max_neighbors : int
+        The most follows that are read for each account, in the server's order. The default is 500.
+    max_requests : int
+        Stop after this many requests, with retries and redirects. The same call then continues the
+        crawl. By default there is no limit.
+    token_env : str
+        The name of the environment variable that holds a token for the server.
+    contact : str
+        An address at which the server's operator can reach you. It is sent in the User-Agent.
+    timeout : float
+        The seconds to wait for a reply. The default is 30.
+    attempts : int
+        How often a failing request is tried. The default is 8.
+    max_reply_bytes : int
+        The largest reply that is accepted, unpacked. The default is 16 MiB.
+    progress : callable
+        It is called with the crawl's counts, such as `requests`, and the seconds until the next
+        request.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> source = BlueskySource(attributes=["domain", "hashtags", "posts"], max_requests=200)
+    >>> source.schema
+    Schema(categorical=('domain',), numeric=('posts',), tags=('hashtags',))
+    >>> result = sampler.crawl(source, "HANDLE", "birds", size=500)  # doctest: +SKIP
+    """
 
     service = "bluesky"
     batch = 25

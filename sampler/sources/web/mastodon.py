@@ -54,7 +54,37 @@ DEFAULT_ATTRIBUTES = ("handle", "domain", "bot", "created", "followers", "posts"
 
 
 class MastodonSource(WebSource):
-    """Ids are those of `server`. The start may be @user@host."""
+    """Whom the accounts known to one Mastodon server follow.
+
+    Sample it with `crawl`, which gives it a cache. A crawl sees one server's view: the ids are that
+    server's, and its lists for remote accounts are incomplete. The start may be written
+    `@user@host`. Only outgoing follows are crawled, so there are no weights. This source was
+    checked against the service's specification on a stand-in server, and has not been run against
+    the live service.
+
+    An account is left out if it has `noindex`, or `#nobot` in its bio or profile fields. So is a
+    remote account that is neither `indexable` nor `discoverable`.
+
+    Parameters
+    ----------
+    server
+        The server's host or address, which is the only origin contacted.
+    attributes
+        What to use and store, out of `domain`, `bot` and `locked` (categorical), `created`,
+        `followers`, `following` and `posts` (numeric), `hashtags` and `fields` (tags), and `bio`
+        (text). `handle` and `name` are kept, but are not content. All come with the lists.
+    **options
+        The keywords that `BlueskySource` describes, such as `max_requests` and `contact`. The
+        default `rate` is one request a second.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> source = MastodonSource("example.org", attributes=["bot", "posts"], max_requests=200)
+    >>> source.schema.columns
+    ('bot', 'posts')
+    >>> result = sampler.crawl(source, "@USER@example.org", "toots", size=500)  # doctest: +SKIP
+    """
 
     service = "mastodon"
     start_advice = (
