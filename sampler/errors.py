@@ -114,16 +114,19 @@ class FetchError(SamplerError):
 class TrialsFailed(SamplerError):
     """A study ran to its end, but without some of its trials.
 
-    The results of the other trials are kept. `sampler run` prints the command that tries the failed
-    ones again, and ends with the exit status 1.
+    `compare` raises it only if every trial failed. `sampler run` keeps the results of the others,
+    prints the command that tries the failed ones again, and ends with the exit status 1.
 
     Examples
     --------
-    >>> try:
-    ...     raise TrialsFailed("2 trials failed.")
-    ... except SamplerError as error:
-    ...     print(error)
-    2 trials failed.
+    >>> import sampler
+    >>> class Broken(sampler.Sampler):
+    ...     def pick(self, access):
+    ...         yield 1 / 0
+    >>> graph = sampler.synthetic_graph()
+    >>> sampler.compare(graph, Broken(), "attribute_coverage", trials=1)  # doctest: +ELLIPSIS
+    Traceback (most recent call last):
+    sampler.errors.TrialsFailed: Every trial failed. ...
     """
 
 
