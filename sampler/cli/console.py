@@ -8,18 +8,25 @@ from rich.console import Console
 from rich.table import Table
 
 from sampler.cli.terminal import counted, plain_console, plain_table
-from sampler.study.report.sections import FEW_DATASETS, lead_metric
-from sampler.study.report.tables import SCORE_LEGEND, score_table, size_text, standings_table
+from sampler.study.names import listed
+from sampler.study.report.findings import FEW_DATASETS, Finding, find, lead_metric
+from sampler.study.report.tables import (
+    SCORE_LEGEND,
+    STANDINGS,
+    score_table,
+    size_text,
+    standings_table,
+)
 from sampler.study.results import Results
 from sampler.study.statistics.comparison import compare, reference_of
-from sampler.study.summary import summarize
+from sampler.study.summary import beyond_links, summarize
 
 MAX_METRICS = 6
 MAX_REMARKS = 8
 
 
 def print_results(results: Results, folder: Path) -> None:
-    """Each task's scores for a few datasets, and for more the standings against the reference."""
+    """Scores for a few datasets, or standings against the reference for more. Then the finding."""
     console, compared = plain_console(), compare(results, summarize(results.scores))
     if compared["dataset"].nunique() > FEW_DATASETS:
         _print_standings(compared, reference_of(results), console)
@@ -33,7 +40,21 @@ def print_results(results: Results, folder: Path) -> None:
         console.print(remark)
     if len(remarks) > MAX_REMARKS:
         console.print(f"The report has {counted(len(remarks) - MAX_REMARKS, 'more note')}.")
+    _print_findings(results, compared, console)
     console.print(f"Results, figures and report.html are in {folder}", soft_wrap=True)
+
+
+def _print_findings(results: Results, compared: pd.DataFrame, console: Console) -> None:
+    """Each task's first finding, with cost in neighbor queries only."""
+    firsts: dict[str, Finding] = {}
+    for finding in find(results, compared, ["neighbor_queries"]):
+        firsts.setdefault(finding.task, finding)
+    for finding in firsts.values():
+        console.print(f"\n{finding.title}", style="bold")
+        console.print(" ".join(finding.sentences))
+    if apart := sorted(beyond_links(compared, results.samplers)):
+        console.print(f"\nEqual cost leaves out {listed(apart)}, whose access is not free.")
+    console.print()
 
 
 def _print_scores(compared: pd.DataFrame, console: Console) -> None:
@@ -56,7 +77,7 @@ def _print_standings(compared: pd.DataFrame, reference: str, console: Console) -
     if (cells := standings_table(pd.concat(leads))).empty:
         return
     cells.index = [metric.replace("_", " ") for _, metric in cells.index]
-    title = f"Datasets on which a sampler is better than {reference} / unclear / worse"
+    title = f"Datasets on which a sampler is {STANDINGS}, against {reference}"
     _print_table(title, cells.T, console)
     console.print("\nOne metric of each task, at the size nearest to 5%. The report has them all.")
 

@@ -16,7 +16,10 @@ Renaming = dict[str, str]
 
 
 def merge_results(jobs: Mapping[str, Results]) -> Results:
-    """Rows that several jobs share, such as a baseline's, count once."""
+    """Rows that several jobs share, such as a baseline's, count once.
+
+    The reference is that of the first job that has one.
+    """
     every = list(jobs.values())
     names = {
         "dataset": _dataset_labels(every),
@@ -26,11 +29,16 @@ def merge_results(jobs: Mapping[str, Results]) -> Results:
     datasets: dict[str, dict[str, Any]] = {}
     samplers: dict[str, str] = {}
     parts: dict[str, dict[str, list[str]]] = {}
-    tables, failures = [], []
+    variants: dict[str, dict[str, Variant]] = {"sampler": {}, "task": {}}
+    tables, failures, references = [], [], []
     for number, job in enumerate(every):
         new = {column: renamings[number] for column, renamings in names.items()}
         tables.append(job.table.assign(**{c: job.table[c].map(new[c]) for c in new}))
         samplers |= {new["sampler"][label]: method for label, method in job.samplers.items()}
+        for group, known_variants in variants.items():
+            known_variants |= {new[group][old]: v for old, v in _variants(job, group).items()}
+        if job.reference in new["sampler"]:
+            references.append(new["sampler"][job.reference])
         for label, facts in job.datasets.items():
             known = datasets.get(new["dataset"][label], facts)
             skipped = list(dict.fromkeys([*known["skipped"], *facts["skipped"]]))
@@ -57,6 +65,8 @@ def merge_results(jobs: Mapping[str, Results]) -> Results:
         versions="".join(dict.fromkeys(job.versions for job in every)),
         jobs=list(jobs),
         parts=parts,
+        variants=variants,
+        reference=next(iter(references), ""),
     )
 
 
@@ -120,7 +130,7 @@ def _tell_apart(jobs: list[dict[str, Variant]]) -> list[Renaming]:
 
 def _differences(jobs: list[dict[str, Variant]]) -> list[dict[str, Variant]]:
     """Of each label's parameters, those on which the jobs that use the label disagree."""
-    flat = [{label: _flat(variant) for label, variant in job.items()} for job in jobs]
+    flat = [{label: flat_parameters(variant) for label, variant in job.items()} for job in jobs]
 
     def disputed(label: str, key: str, value: Any) -> bool:
         return any(job[label].get(key, ...) != value for job in flat if label in job)
@@ -134,11 +144,11 @@ def _differences(jobs: list[dict[str, Variant]]) -> list[dict[str, Variant]]:
     ]
 
 
-def _flat(variant: Variant, prefix: str = "") -> Variant:
+def flat_parameters(variant: Variant, prefix: str = "") -> Variant:
     flat: Variant = {}
     for key, value in variant.items():
         if isinstance(value, dict) and value:
-            flat |= _flat(value, f"{prefix}{key}.")
+            flat |= flat_parameters(value, f"{prefix}{key}.")
         else:
             flat[f"{prefix}{key}".removesuffix("._target_")] = value
     return flat

@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
+from sampler import samplers
 from sampler.study.results import COSTS
 
 KEYS = ["dataset", "sampler", "size", "size_nodes", "task", "metric"]
@@ -36,6 +37,14 @@ def random_access(rows: pd.DataFrame) -> set[str]:
     """The samplers in these summary rows that reach nodes without following links."""
     unlinked = (rows["neighbor_queries"] == 0) & (rows["n_nodes"] > 1)
     return set(rows.loc[unlinked | (rows["random_queries"] > 0), "sampler"])
+
+
+def beyond_links(rows: pd.DataFrame, methods: Mapping[str, str]) -> set[str]:
+    """The samplers in these summary rows that use random access, search or the whole graph."""
+    built_in = (getattr(samplers, name) for name in samplers.__all__)
+    whole = {cls.name for cls in built_in if "all_nodes" in getattr(cls, "needs", ())}
+    others = rows["sampler"].map(methods).isin(whole) | (rows["search_queries"] > 0)
+    return random_access(rows) | set(rows.loc[others, "sampler"])
 
 
 def headline_rows(summary: pd.DataFrame, graph_nodes: Mapping[str, int]) -> pd.DataFrame:

@@ -1,6 +1,6 @@
 from matplotlib.figure import Figure
 
-from sampler.study.curves import add_legend, draw_curves, sampler_looks
+from sampler.study.curves import add_legend, draw_curves
 from sampler.study.summary import BOTH_QUERIES, summarize
 from tests.study.results import alike
 
@@ -25,19 +25,6 @@ def test_random_access_is_named_and_its_zero_cost_is_on_the_axis():
     assert legend == ["si", "uniform (random access)", "ceiling"]
     both = drawn(BOTH_QUERIES)[0].lines
     assert [list(line.get_xdata()) for line in both] == [[15, 30], [5, 10]]
-
-
-def test_a_sampler_looks_the_same_in_any_company():
-    few = sampler_looks({"mhrw": "mhrw", "Mine": "Mine"})
-    many = sampler_looks({"mhrw(a=1)": "mhrw"} | {name: name for name in ("si", "Mine", "mhrw")})
-    assert few.items() <= many.items()
-
-
-def test_no_two_samplers_or_variants_look_alike():
-    methods = {name: name for name in ("si", "scout", *(f"new{i}" for i in range(40)))}
-    assert len({(k["color"], k["marker"]) for k in sampler_looks(methods).values()}) == 42
-    variants = {"si": "si"} | {f"si(refresh={i})": "si" for i in range(30)}
-    assert len(set(map(str, sampler_looks(variants).values()))) == 31
 
 
 def test_samplers_stand_side_by_side_at_a_single_size():

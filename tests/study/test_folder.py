@@ -48,9 +48,9 @@ def test_a_sweep_does_not_hide_behind_a_single_study(bench, capsys):
 
 def test_edited_files_and_earlier_results_stay(tmp_path):
     write_study(alike("si"), "a: 1", tmp_path)
-    (tmp_path / "tables/cover.tex").write_text("edited")
+    (tmp_path / "tables/cover_comparison.tex").write_text("edited")
     write_study(alike("mhrw"), "a: 2", tmp_path)
-    assert (tmp_path / "tables/cover.tex").read_text() == "edited"
+    assert (tmp_path / "tables/cover_comparison.tex").read_text() == "edited"
     assert Results.load(tmp_path / "earlier/1/results.parquet").config == "a: 1"
     (tmp_path / "summary.csv").write_text("edited")
     with pytest.raises(DataError, match=r"summary\.csv"):

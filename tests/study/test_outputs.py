@@ -50,19 +50,22 @@ def test_names_stay_text_and_the_page_shows_what_went_wrong(tmp_path):
     assert not any(tag in page for tag in ("<b>", "<i>", "<u>"))
     assert all(text in page for text in ("&lt;b&gt;x", "trial 7", ";boom", ";gone", "a: &", ">v9<"))
     assert pd.read_csv(tmp_path / "summary.csv")["sampler"][0] == "'=1+1"
-    assert pd.read_csv(tmp_path / "tables/i.csv")["Sampler"][0] == "'=1+1"
-    figures = {f"figures/i.{end}" for end in ("png", "pdf", "svg")}
-    assert files(tmp_path) == figures | {"tables/i.csv", "tables/i.tex"}
+    assert pd.read_csv(tmp_path / "tables/i_comparison.csv")["Sampler"][0] == "'=1+1"
+    figures = {f"figures/i_oops_by_size_and_queries.{end}" for end in ("png", "pdf", "svg")}
+    stems = "i_comparison", "i_oops_samplers_by_datasets"
+    tables = {f"tables/{stem}.{end}" for stem in stems for end in ("csv", "tex")}
+    assert files(tmp_path) == figures | tables
 
 
 def test_a_second_report_removes_only_the_files_of_the_first(tmp_path):
     write_report(alike("si", task="first"), tmp_path)
-    mine = {"figures/mine.png", "tables/second.tex"}
+    mine = {"figures/mine.png", "tables/second_comparison.tex"}
     for name in mine:
         (tmp_path / name).write_text("mine")
     write_report(alike("si", task="second"), tmp_path)
     assert all((tmp_path / name).read_text() == "mine" for name in mine)
-    assert {name.split("/")[1][:-4] for name in files(tmp_path) - mine} == {"second_2"}
+    stems = {"second_comparison_2", "second_m_by_size_and_queries", "second_m_samplers_by_datasets"}
+    assert {name.split("/")[1][:-4] for name in files(tmp_path) - mine} == stems
 
 
 def test_the_list_of_files_reaches_no_other_file(tmp_path):
@@ -83,14 +86,15 @@ def test_the_same_results_give_the_same_bytes_with_truetype_fonts(tmp_path):
 
     first = contents()
     assert first == contents()
-    assert b"/FontFile2" in first["cover.pdf"] and b"/Type3" not in first["cover.pdf"]
+    pdf = first["cover_m_by_size_and_queries.pdf"]
+    assert b"/FontFile2" in pdf and b"/Type3" not in pdf
 
 
 def test_many_datasets_share_figures_and_keep_their_own_tables(tmp_path):
     write_report(alike("si", "uniform", datasets=["a", "b", "c", "d", r"$\e$"]), tmp_path)
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {"mean_cover", "cover_by_dataset"}
-    assert len(list(tmp_path.glob("tables/*_cover.tex"))) == 5
-    assert pd.read_csv(tmp_path / "tables/standings.csv")["uniform"].tolist() == ["0/5/0"]
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {"mean_cover_m_by_size_and_queries", "cover_m_by_neighbor_queries_on_each_dataset", "cover_m_ranks_at_equal_size"}
+    assert len(list(tmp_path.glob("tables/*_cover_comparison.tex"))) == 5
+    assert pd.read_csv(tmp_path / "tables/standings.csv")["uniform"].tolist() == ["0/5/0/0"]
 
 
 def test_a_study_whose_every_trial_failed_still_gets_its_page(tmp_path):

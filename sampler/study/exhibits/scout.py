@@ -44,7 +44,9 @@ def against_rivals(rows: pd.DataFrame, results: Results) -> pd.DataFrame:
             gaps["ci_high"].notna(), ""
         )
         side = _side(gaps) * (-1 if metric in lower else 1)
-        table["scout is"] = side.map({1: "better", 0: "unclear", -1: "worse"})
+        table["scout is"] = side.map({1: "better", 0: "unclear", -1: "worse"}).mask(
+            gaps["tie"], "tie"
+        )
         blocks[f"{readable(metric)}, against {rival}"] = table
     if not blocks:
         raise NoRows

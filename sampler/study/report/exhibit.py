@@ -10,7 +10,8 @@ from matplotlib.figure import Figure
 class Exhibit:
     """A figure, a table or both. `name` names its files; the title and caption are plain text.
 
-    A table's index is shown as its first columns, unless it merely numbers the rows.
+    A table's index is shown as its first columns, unless it merely numbers the rows. With
+    `bold`, which flags its cells, it is written as a whole LaTeX table with the caption.
     """
 
     name: str
@@ -18,6 +19,7 @@ class Exhibit:
     caption: str
     figure: Figure | None = None
     table: pd.DataFrame | None = None
+    bold: pd.DataFrame | None = None
 
     @classmethod
     def of(cls, name: str, title: str, caption: str, shown: Figure | pd.DataFrame) -> "Exhibit":

@@ -3,10 +3,12 @@
 from base64 import b64encode
 from collections.abc import Callable, Iterable, Sequence
 from html import escape
+from itertools import zip_longest
 
 import pandas as pd
 
 from sampler.study.report.exhibit import Exhibit
+from sampler.study.report.findings import Finding
 from sampler.study.report.sections import Section
 from sampler.study.report.tables import SCORE_LEGEND, text_groups
 from sampler.study.results import Results
@@ -21,7 +23,12 @@ summary { cursor: pointer; }
 summary h2 { display: inline; font-size: 1.2rem; }
 h3 { margin: 2rem 0 0; }
 h3 + p { margin-top: 0; color: #555; }
-img { display: block; max-width: 100%; zoom: .65; }
+img { display: block; width: 100%; max-width: 58rem; min-width: 36rem; }
+.finding h3 { margin: 1.2rem 0 .2rem; font-size: 1rem; }
+.finding ul { margin: 0; padding-left: 1.2rem; }
+.finding p { margin: .2rem 0 0; color: #555; font-size: 13px; }
+td:first-child { position: sticky; left: 0; background: #fff; }
+@media (max-width: 40rem) { td:first-child { position: static; } h1 { font-size: 1.5rem; } }
 div, pre { overflow-x: auto; }
 table { border-collapse: collapse; font-size: 13px; font-variant-numeric: tabular-nums; }
 th, td { padding: .15rem .6rem; text-align: right; border-bottom: 1px solid #e4e4e4; }
@@ -36,7 +43,11 @@ GUIDE = (
     SCORE_LEGEND + " Tables show the size nearest to 5%.",
     "Differences are paired by trial. Their intervals are bootstrap-t, and hold together at 95% "
     "for all samplers at one dataset, score and size (Bonferroni). The verdict is unclear if the "
-    "interval holds 0, or if there are too few trials for one.",
+    "interval holds 0, or if there are too few trials for one. It is a tie if the two scores "
+    "are equal in every trial.",
+    "The finding takes each task's main metric. A lead is clear if its paired interval, corrected "
+    "in the same way, excludes 0. For equal cost, each trial's curve is interpolated at the "
+    "highest cost that the most samplers span, so their samples differ in size.",
     "Nodes to match is the size at which a sampler's mean first reaches the reference's score, "
     "interpolated between the sizes run. > means more than the largest size run, and ≤ that the "
     "smallest was enough.",
@@ -50,10 +61,12 @@ def render_page(
     results: Results, sections: Sequence[Section], picture: Callable[[Exhibit], bytes]
 ) -> str:
     """`picture` gives the PNG of an exhibit's figure."""
+    findings = "".join(_finding(each) for section in sections for each in section.findings)
+    opening = f'<section class="finding"><h2>Finding</h2>{findings}</section>' if findings else ""
     blocks = [("How to read this report", _paragraphs(GUIDE), True)]
     if results.skipped:
         blocks.append(("Skipped datasets", _paragraphs(results.skipped), False))
-    for section in sections:
+    for section in (section for section in sections if not section.findings):
         exhibits = "".join(_exhibit(exhibit, picture) for exhibit in section.exhibits)
         blocks.append((section.title, _paragraphs(section.paragraphs) + exhibits, section.folded))
     alert = ""
@@ -81,25 +94,33 @@ def render_page(
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
         f"{_element('title', title)}<style>{STYLE}</style></head><body>\n"
-        f"{_element('h1', title)}{alert}<nav><ul>{links}</ul></nav>\n{body}\n</body></html>\n"
+        f"{_element('h1', title)}{alert}{opening}"
+        f"<nav><h2>Contents</h2><ul>{links}</ul></nav>\n{body}\n</body></html>\n"
     )
+
+
+def _finding(finding: Finding) -> str:
+    items = "".join(_element("li", sentence) for sentence in finding.sentences)
+    notes = _element("p", " ".join(finding.notes)) if finding.notes else ""
+    return f"{_element('h3', finding.title)}<ul>{items}</ul>{notes}"
 
 
 def _exhibit(exhibit: Exhibit, picture: Callable[[Exhibit], bytes]) -> str:
     html = _element("h3", exhibit.title) + _element("p", exhibit.caption)
     if exhibit.figure is not None:
         source = f"data:image/png;base64,{b64encode(picture(exhibit)).decode()}"
-        html += f'<img alt="{escape(exhibit.title)}" src="{source}">'
-    return html if exhibit.table is None else html + _table(exhibit.table)
+        html += f'<div><img alt="{escape(exhibit.title)}" src="{source}"></div>'
+    return html if exhibit.table is None else html + _table(exhibit.table, exhibit.bold)
 
 
-def _table(table: pd.DataFrame) -> str:
+def _table(table: pd.DataFrame, bold: pd.DataFrame | None) -> str:
     headings, groups = text_groups(table)
     lines = [f"<thead>{_row('th', headings)}</thead><tbody>"]
     for title, rows in groups.items():
         if title:
             lines.append(f'<tr><th colspan="{len(headings)}">{escape(title)}</th></tr>')
-        lines += [_row("td", cells) for cells in rows]
+        for place, cells in enumerate(rows):
+            lines.append(_row("td", cells, () if bold is None else (False, *bold.iloc[place])))
     return f"<div><table>{''.join(lines)}</tbody></table></div>"
 
 
@@ -115,8 +136,12 @@ def _failures(results: Results) -> str:
     )
 
 
-def _row(tag: str, cells: Iterable[str]) -> str:
-    return f"<tr>{''.join(_element(tag, cell) for cell in cells)}</tr>"
+def _row(tag: str, cells: Iterable[str], bold: Iterable[bool] = ()) -> str:
+    texts = (
+        _element("strong", cell) if is_bold else escape(cell)
+        for cell, is_bold in zip_longest(cells, bold, fillvalue="")
+    )
+    return f"<tr>{''.join(f'<{tag}>{text}</{tag}>' for text in texts)}</tr>"
 
 
 def _paragraphs(texts: Iterable[str]) -> str:

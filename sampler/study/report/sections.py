@@ -1,21 +1,28 @@
 """What a report shows, and in which order."""
 
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
 
 import pandas as pd
 
 from sampler.study.conditions import conditions_in
-from sampler.study.names import readable
+from sampler.study.names import file_stem, readable, subject
 from sampler.study.report.exhibit import Exhibit
-from sampler.study.report.figures import cost_figure, dataset_grid
-from sampler.study.report.tables import comparison_table, standings_table
+from sampler.study.report.figures import cost_figure, dataset_grid, rank_diagram, sweep_figure
+from sampler.study.report.findings import FEW_DATASETS, QUERIES, Finding, find, lead_metric
+from sampler.study.report.tables import (
+    STANDINGS,
+    comparison_table,
+    paper_table,
+    size_phrase,
+    standings_table,
+)
 from sampler.study.results import Results
-from sampler.study.statistics.comparison import reference_of
+from sampler.study.statistics.comparison import at_common_size, reference_of
+from sampler.study.statistics.ranks import FEWEST_DATASETS
 from sampler.study.summary import BOTH_QUERIES, COSTS
+from sampler.study.sweeps import find_sweeps, samplers_in_order
 
-FEW_DATASETS = 3  # more than these are drawn together, and their sections start folded
-METRICS_PER_EXHIBIT = 4
 MOST_CURVES = 24
 
 
@@ -25,31 +32,48 @@ class Section:
     paragraphs: list[str]
     exhibits: list[Exhibit]
     folded: bool = False
+    findings: list[Finding] = field(default_factory=list)
 
 
 def build_sections(
     results: Results, summary: pd.DataFrame, compared: pd.DataFrame, first: Sequence[Section] = ()
 ) -> list[Section]:
-    """The sections given as `first`, then those that every study has."""
-    reference, sections = reference_of(results), list(first)
+    """The finding, the sections given as `first`, then those that every study has.
+
+    Experiments that bring their own sections draw their own sweeps.
+    """
+    reference, methods = reference_of(results), samplers_in_order(results)
     many = summary["dataset"].nunique() > FEW_DATASETS
+    findings = find(results, compared)
     overview = list(_standings(compared, reference))
     if many:
-        overview += _overview_figures(results, _legible(summary))
-    if overview:
-        sections.append(Section("Across datasets", [], overview))
+        overview += _overview_figures(results, _legible(summary), methods)
+    general = [
+        Section("Finding", [], [], findings=findings),
+        Section("Mean ranks", [], list(_rank_diagrams(findings))),
+        *first,
+        Section("Sweeps", [], [] if first else list(_sweeps(results, compared, methods))),
+        Section("Across datasets", [], overview),
+    ]
+    sections = [section for section in general if section.exhibits or section.findings]
+    if tables := list(_paper_tables(results, compared, reference)):
+        note = "Each of these is in the folder tables/ as LaTeX, with its caption."
+        sections.append(Section("Tables for a paper", [note], tables, folded=True))
     for dataset, facts in results.datasets.items():
-        exhibits = []
-        headline = compared[compared["dataset"] == dataset]
-        for task, name, rows in _by_task(summary[summary["dataset"] == dataset]):
-            shown = headline[(headline["task"] == task) & headline["metric"].isin(rows["metric"])]
+        exhibits, prefix = [], f"{dataset}_" * (len(results.datasets) > 1)
+        curves = summary[summary["dataset"] == dataset]
+        for task, headline in compared[compared["dataset"] == dataset].groupby("task", sort=False):
+            drawn = curves[:0] if many else _legible(curves[curves["task"] == task])
+            for metric, rows in drawn.groupby("metric", sort=False):
+                name = f"{prefix}{file_stem(task, metric)}_by_size_and_queries"
+                figure = cost_figure(rows, methods)
+                exhibits.append(Exhibit(name, subject(task, metric), _means(rows, results), figure))
             exhibits.append(
-                Exhibit(
-                    name if len(results.datasets) == 1 else f"{dataset}_{name}",
-                    readable(task),
-                    _trials(rows) + _direction(rows, results),
-                    None if many else cost_figure(_legible(rows), results.samplers),
-                    comparison_table(shown, reference),
+                Exhibit.of(
+                    f"{prefix}{task}_comparison",
+                    f"{readable(task)}: comparison with {reference}",
+                    _means(headline, results),
+                    comparison_table(headline, reference),
                 )
             )
         paragraphs = [_describe(facts), *results.remarks(dataset)]
@@ -83,47 +107,100 @@ def _legible(rows: pd.DataFrame) -> pd.DataFrame:
 def _standings(compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
     if compared["dataset"].nunique() > 1 and (compared["verdict"] != "").any():
         table = standings_table(compared).rename(index=readable)
-        caption = f"Datasets on which a sampler is better than {reference} / unclear / worse."
+        caption = f"Datasets on which a sampler is {STANDINGS}, against {reference}."
         yield Exhibit("standings", "Standings", caption, table=table)
 
 
-def _overview_figures(results: Results, summary: pd.DataFrame) -> Iterator[Exhibit]:
+def _rank_diagrams(findings: Sequence[Finding]) -> Iterator[Exhibit]:
+    for finding in findings:
+        for equal, ranking in finding.rankings.items():
+            if equal == BOTH_QUERIES:
+                continue
+            caption = f"Mean ranks on {ranking.datasets} datasets, where 1 is best. " + (
+                "These are too few to tell any samplers apart."
+                if ranking.datasets < FEWEST_DATASETS
+                else f"Friedman's test gives p = {ranking.p_value:.2g}. A bar joins samplers "
+                "that the tests of Friedman and Nemenyi cannot tell apart at 95%."
+            )
+            stem = file_stem(finding.task, finding.metric)
+            yield Exhibit(
+                f"{stem}_ranks_at_equal_{equal}_{finding.setting}",
+                f"{finding.title}, at equal {QUERIES.get(equal, equal)}",
+                caption,
+                rank_diagram(ranking),
+            )
+
+
+def _sweeps(
+    results: Results, compared: pd.DataFrame, methods: Mapping[str, str]
+) -> Iterator[Exhibit]:
+    for sweep in find_sweeps(results):
+        labels = compared[sweep.column]
+        rows = compared.assign(level=labels.map(sweep.levels).astype(float))
+        rows[sweep.column] = labels.map(sweep.series).fillna(labels)
+        named = dict(methods)
+        if sweep.column == "sampler":  # the others stay, as level lines
+            named = {sweep.series.get(label, label): method for label, method in methods.items()}
+        else:
+            rows = rows.dropna(subset="level")
+        for (task, metric), shown in rows.groupby(["task", "metric"], sort=False):
+            if shown["level"].nunique() < 2:
+                continue
+            caption = f"Scores {size_phrase(shown)}. {_means(shown, results)}"
+            if shown["level"].isna().any():
+                caption += f" A level line is a sampler whose {sweep.key} was not varied."
+            yield Exhibit(
+                f"{file_stem(task, metric)}_by_{sweep.column}_{sweep.key}".replace(
+                    "_by_metric_", "_by_task_"
+                ),
+                f"{subject(task, metric)} against {sweep.key}",
+                caption,
+                sweep_figure(shown, named, sweep.key),
+            )
+
+
+def _paper_tables(results: Results, compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
+    scored = at_common_size(compared.dropna(subset="mean"))
+    for (task, metric), rows in scored.groupby(["task", "metric"], sort=False):
+        table, bold, legend = paper_table(rows, results, reference)
+        title = subject(task, metric)
+        caption = f"{title} {size_phrase(rows)}. {_trials(rows)}. {legend}"
+        name = f"{file_stem(task, metric)}_samplers_by_datasets"
+        yield Exhibit(name, title, caption, table=table, bold=bold)
+
+
+def _overview_figures(
+    results: Results, summary: pd.DataFrame, methods: Mapping[str, str]
+) -> Iterator[Exhibit]:
     means = mean_over_datasets(summary)
     for task, rows in summary.groupby("task", sort=False):
-        for _, name, chunk in _by_task(means[means["task"] == task]):
+        for metric, curves in means[means["task"] == task].groupby("metric", sort=False):
             yield Exhibit(
-                f"mean_{name}",
-                f"{readable(task)}: mean over datasets",
-                "Means over the datasets that have each score, for the samplers and sizes run on "
-                "all of them. Queries are geometric means." + _direction(chunk, results),
-                cost_figure(chunk, results.samplers),
+                f"mean_{file_stem(task, metric)}_by_size_and_queries",
+                f"{subject(task, metric)}, mean over datasets",
+                "Means over the datasets that have this score, for the samplers and sizes run on "
+                "all of them. Queries are geometric means." + _direction(curves, results),
+                cost_figure(curves, methods),
             )
-        lead = rows[rows["metric"] == lead_metric(rows)]
+        lead = rows[rows["metric"] == (metric := lead_metric(rows))]
         yield Exhibit(
-            f"{task}_by_dataset",
-            f"{readable(task)}: each dataset by query cost",
-            _trials(lead) + _direction(lead, results),
-            dataset_grid(lead, results.samplers, "neighbor_queries"),
+            f"{file_stem(task, metric)}_by_neighbor_queries_on_each_dataset",
+            f"{subject(task, metric)}, each dataset by query cost",
+            _means(lead, results),
+            dataset_grid(lead, methods, "neighbor_queries"),
         )
-
-
-def lead_metric(rows: pd.DataFrame) -> str:
-    """The metric with the most rows, and of those the first."""
-    return str(rows.groupby("metric", sort=False).size().idxmax())
-
-
-def _by_task(summary: pd.DataFrame) -> Iterator[tuple[str, str, pd.DataFrame]]:
-    """Each task with a name and rows, in as many parts as it takes to fit a page."""
-    for task, rows in summary.groupby("task", sort=False):
-        for part, chunk in rows.groupby(rows["metric"].factorize()[0] // METRICS_PER_EXHIBIT):
-            yield task, f"{task}_{part + 1}" if part else task, chunk
 
 
 def _trials(rows: pd.DataFrame) -> str:
     least, most = rows["trials"].min(), rows["trials"].max()
     if most <= 1:
-        return "One trial." if most else "No trial gave a value."
-    return f"Means of {most if least == most else f'{least} to {most}'} trials, with 95% intervals."
+        return "One trial" if most else "No trial gave a value"
+    return f"Means of {most if least == most else f'{least} to {most}'} trials"
+
+
+def _means(rows: pd.DataFrame, results: Results) -> str:
+    intervals = ", with 95% intervals" if rows["trials"].max() > 1 else ""
+    return f"{_trials(rows)}{intervals}.{_direction(rows, results)}"
 
 
 def _direction(rows: pd.DataFrame, results: Results) -> str:

@@ -9,7 +9,7 @@ from sampler.study.results import SIGNED, Results
 from sampler.study.statistics.differences import FAMILY, choose_reference, paired_differences
 from sampler.study.summary import BOTH_QUERIES, CURVE, headline_rows
 
-VERDICTS = ["better", "unclear", "worse"]
+VERDICTS = ["better", "tie", "unclear", "worse"]
 AMOUNTS = ["size_nodes", "neighbor_queries", BOTH_QUERIES]
 MATCH_COLUMNS = ["match_nodes", "match_neighbor_queries", f"match_{BOTH_QUERIES}"]
 
@@ -38,9 +38,17 @@ def compare(
     rows = rows.merge(gaps, "left", [*FAMILY, "sampler"]).merge(matches, "left", CURVE)
     direction = np.where(rows["metric"].isin(results.lower_is_better), -1, 1)
     side = (rows["difference_low"] > 0).astype(int) - (rows["difference_high"] < 0)
-    verdicts = (direction * side).map(dict(zip((1, 0, -1), VERDICTS, strict=True)))
+    verdicts = (direction * side).map({1: "better", 0: "unclear", -1: "worse"})
+    verdicts = verdicts.mask(rows.pop("tie").eq(True), "tie")
     is_judged = rows["difference"].notna() & ~rows["metric"].isin(SIGNED)
     return rows.assign(verdict=verdicts.where(is_judged, ""))
+
+
+def at_common_size(compared: pd.DataFrame) -> pd.DataFrame:
+    """For each dataset, task and metric, the rows at the size that most samplers have."""
+    keys = ["dataset", "task", "metric"]
+    sizes = compared.value_counts([*keys, "size_nodes"]).reset_index().drop_duplicates(keys)
+    return compared.merge(sizes[[*keys, "size_nodes"]])
 
 
 def standings(compared: pd.DataFrame) -> pd.DataFrame:

@@ -7,7 +7,7 @@ from math import ceil
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import stdtrit
 
 from sampler.errors import ParameterError
@@ -41,19 +41,31 @@ def resolve_reference(labels: Iterable[str], name: str) -> str:
     raise ParameterError(f"The reference {name!r} {problem}. Choose one of: {choices}.")
 
 
+def are_equal(first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
+    """Equal but for the last bits, which depend on the order in which a score was summed."""
+    return np.isclose(first, second, rtol=1e-12, atol=0)
+
+
+def gaps_between(first: Floats, second: Floats) -> Floats:
+    return np.where(are_equal(first, second) & np.isfinite(first), 0.0, first - second)
+
+
 def paired_differences(table: pd.DataFrame, reference: str) -> pd.DataFrame:
     """Each sampler's score minus the reference's, paired by trial, from `Results.table`.
 
     A family is all samplers at one dataset, task, metric and size. Its intervals hold together
-    at 95%, by Bonferroni's correction for `comparisons`. `pairs` counts trials with both values.
+    at 95%, by Bonferroni's correction for `comparisons`. `pairs` counts trials with both values,
+    and `tie` says that the two are equal in each of them.
     """
     scores = table.set_index([*FAMILY, "sampler", "trial"])["value"].unstack("trial")
     is_reference = scores.index.get_level_values("sampler") == reference
     others = scores[~is_reference]
     base = scores[is_reference].droplevel("sampler").reindex(others.index.droplevel("sampler"))
-    gaps = others - base.to_numpy()
+    gaps = pd.DataFrame(gaps_between(others.to_numpy(float), base.to_numpy(float)), others.index)
     gaps = gaps.where(np.isfinite(gaps)).dropna(how="all")
-    found = pd.DataFrame({"reference": reference, "difference": gaps.mean(axis=1)})
+    means, largest = gaps.mean(axis=1), gaps.abs().max(axis=1)
+    means = means.mask(means.abs() <= 1e-12 * largest, 0.0)  # gaps that cancel leave a residue
+    found = pd.DataFrame({"reference": reference, "difference": means})
     found["pairs"] = gaps.count(axis=1)
     found["comparisons"] = found.groupby(FAMILY)["pairs"].transform("size")
     values, half = gaps.to_numpy(), np.empty(len(found))
@@ -62,6 +74,7 @@ def paired_differences(table: pd.DataFrame, reference: str) -> pd.DataFrame:
         half[at] = half_widths(block[~np.isnan(block)].reshape(-1, pairs), ALPHA / comparisons)
     found.insert(2, "ci_low", found["difference"] - half)
     found.insert(3, "ci_high", found["difference"] + half)
+    found["tie"] = largest == 0
     in_order = table[[*FAMILY, "sampler"]].drop_duplicates()
     return in_order.merge(found.reset_index(), on=[*FAMILY, "sampler"])
 

@@ -2,7 +2,8 @@ import pandas as pd
 import pytest
 
 from sampler.cli.console import print_results
-from sampler.study.report.files import latex_table
+from sampler.study.report.figures import cost_figure
+from sampler.study.report.latex import latex_table
 from sampler.study.report.sections import mean_over_datasets
 from sampler.study.report.tables import comparison_table, flatten
 from sampler.study.statistics.comparison import compare
@@ -52,4 +53,20 @@ def test_the_terminal_stays_short_for_many_datasets(capsys, tmp_path):
     datasets = [f"g{i}" for i in range(25)]
     print_results(alike("si", "mhrw", datasets=datasets, columns={"note": "odd"}), tmp_path)
     printed = capsys.readouterr().out
-    assert "0/25/0" in printed and "17 more notes" in printed and printed.count("\n") < 25
+    assert "0/25/0/0" in printed and "17 more notes" in printed and printed.count("\n") < 35
+
+
+def test_a_tie_reads_as_a_tie_and_no_zero_is_negative():
+    scores = {"si": [0.1 + 0.2] * 8, "same": [0.3] * 8, "near": [0.2998] * 8, "nil": [-1e-5] * 8}
+    results = results_of({name: {5: values} for name, values in scores.items()})
+    table = comparison_table(compare(results, summarize(results.table)), "si").droplevel(0)
+    cells = table[["Difference from si", "Verdict"]]
+    assert cells.loc["same"].tolist() == ["0", "tie"]
+    assert cells.loc["near"].tolist() == ["-0.0002 [-0.0002, -0.0002]", "worse"]
+    assert table.loc["nil", "Score"] == "0.000 ± 0.000"
+
+
+def test_cost_panels_scale_to_their_data():
+    results = results_of({"si": {5: [0.1], 10: [0.2]}}, columns={"ceiling": 1.0})
+    size, *costs = cost_figure(summarize(results.table), results.samplers).axes
+    assert size.get_ylim()[1] >= 1 and all(axes.get_ylim()[1] < 0.25 for axes in costs)

@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from scipy.cluster.hierarchy import dendrogram, linkage
 
-from sampler.study.curves import FONT_SIZE, add_legend, draw_curves, sampler_looks, style_axes
+from sampler.study.curves import FONT_SIZE, add_legend, draw_curves, style_axes
 from sampler.study.exhibits.paper.two_classes import points
 from sampler.study.exhibits.pooled import (
     CLUSTERS,
@@ -20,6 +20,7 @@ from sampler.study.exhibits.pooled import (
     Pooled,
     select,
 )
+from sampler.study.looks import sampler_looks
 from sampler.study.names import readable
 
 COLUMNS = 3
@@ -132,7 +133,7 @@ def heat_map(pooled: Pooled) -> Figure:
     image = axes.imshow(leads, cmap="RdBu", vmin=-reach, vmax=reach, aspect="auto", origin="lower")
     for (row, column), score in np.ndenumerate(scores.to_numpy()):
         color = "white" if abs(leads[row, column]) > 0.6 * reach else "black"
-        axes.text(column, row, f"{score:.2f}", ha="center", va="center", size=7, color=color)
+        axes.text(column, row, f"{score:z.2f}", ha="center", va="center", size=7, color=color)
     axes.set_xticks(range(len(columns)), scores.columns, rotation=30, ha="right", parse_math=False)
     axes.set_yticks(range(len(rows)), scores.index)
     axes.yaxis.tick_right()

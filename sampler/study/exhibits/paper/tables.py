@@ -25,7 +25,7 @@ def relative_to_si(pooled: Pooled) -> pd.DataFrame:
     reference = choose_reference(rows["sampler"].unique())
     base = rows[rows["sampler"] == reference].groupby(["dataset", "metric"], as_index=False)
     base = base["value"].mean()
-    cells = [base.assign(sampler=reference, cell=base["value"].map("{:.3f}".format))]
+    cells = [base.assign(sampler=reference, cell=base["value"].map("{:z.3f}".format))]
     if rows["sampler"].nunique() > 1:
         gaps = paired_differences(rows, reference).merge(base)
         change = (gaps["difference"] / gaps["value"].abs()).map("{:+z.0%}".format)
@@ -36,7 +36,7 @@ def relative_to_si(pooled: Pooled) -> pd.DataFrame:
 
 def structure(pooled: Pooled) -> pd.DataFrame:
     rows = select(pooled.summary, Structure.lower_is_better, pooled.compared, SHARE)
-    cells = rows.assign(cell=rows["mean"].map("{:.2f}".format))
+    cells = rows.assign(cell=rows["mean"].map("{:z.2f}".format))
     return _by_sampler(cells, Structure.lower_is_better)
 
 
@@ -48,7 +48,7 @@ def thresholds(pooled: Pooled) -> pd.DataFrame:
     keys = ["dataset", "threshold"]
     table = rows.pivot_table("mean", keys, "sampler", sort=False)
     table["ceiling"] = rows.groupby(keys)["ceiling"].max()
-    return table.map("{:.3f}".format).rename_axis(columns=None)
+    return table.map("{:z.3f}".format).rename_axis(columns=None)
 
 
 def refresh(pooled: Pooled) -> pd.DataFrame:
@@ -61,7 +61,7 @@ def refresh(pooled: Pooled) -> pd.DataFrame:
     default, exact = (means.loc[label].loc[gaps.index] for label in ("si", EVERY_STEP))
     inside = default["mean"].between(exact["ci_low"], exact["ci_high"])
     table = {
-        "default": default["mean"].map("{:.3f}".format),
+        "default": default["mean"].map("{:z.3f}".format),
         "refresh=1": _with_margin(exact["mean"], exact["ci_high"]),
         "inside its band": inside.map({True: "yes", False: "no"}),
         "paired difference": _with_margin(gaps["difference"], gaps["ci_high"]),
@@ -70,7 +70,7 @@ def refresh(pooled: Pooled) -> pd.DataFrame:
 
 
 def _with_margin(middle: pd.Series, high: pd.Series) -> pd.Series:
-    margin = (high - middle).map(" ± {:.3f}".format).where(high.notna(), "")
+    margin = (high - middle).map(" ± {:z.3f}".format).where(high.notna(), "")
     return middle.map("{:z.3f}".format) + margin
 
 

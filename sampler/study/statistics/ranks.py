@@ -1,0 +1,79 @@
+"""Mean ranks over datasets, with the tests of Friedman and Nemenyi.
+
+The formulas are those of Demšar, "Statistical Comparisons of Classifiers over Multiple Data Sets",
+JMLR 7, 2006.
+"""
+
+from dataclasses import dataclass
+from functools import cache
+from math import inf, sqrt
+
+import numpy as np
+import pandas as pd
+from scipy.stats import chi2, studentized_range
+
+from sampler.study.statistics.differences import ALPHA, are_equal
+
+# With fewer, even a sampler that wins on every dataset would not pass a sign test.
+FEWEST_DATASETS = 6
+
+
+@dataclass(frozen=True)
+class Ranking:
+    """`ranks` has each sampler's mean rank over `datasets` datasets, the best (lowest) first."""
+
+    ranks: pd.Series
+    datasets: int
+
+    @property
+    def friedman(self) -> float:
+        k = len(self.ranks)
+        return float(12 * self.datasets / (k * (k + 1)) * ((self.ranks - (k + 1) / 2) ** 2).sum())
+
+    @property
+    def p_value(self) -> float:
+        return float(chi2.sf(self.friedman, len(self.ranks) - 1))
+
+    @property
+    def critical_difference(self) -> float:
+        k = len(self.ranks)
+        return nemenyi_q(k) * sqrt(k * (k + 1) / (6 * self.datasets))
+
+    def clearly_behind(self, label: str) -> list[str]:
+        """The samplers that both tests place behind this one."""
+        if self.datasets < FEWEST_DATASETS or self.p_value >= ALPHA:
+            return []
+        return list(self.ranks.index[self.ranks - self.ranks[label] > self.critical_difference])
+
+    def groups(self) -> list[tuple[int, int]]:
+        """The first and last place of each longest run of samplers that cannot be told apart."""
+        ends: dict[int, int] = {}
+        for first, label in enumerate(self.ranks.index):
+            ends.setdefault(len(self.ranks) - 1 - len(self.clearly_behind(label)), first)
+        return [(first, last) for last, first in ends.items() if first < last]
+
+
+@cache
+def nemenyi_q(samplers: int) -> float:
+    return float(studentized_range.ppf(1 - ALPHA, samplers, inf)) / sqrt(2)
+
+
+def rank_samplers(scores: pd.DataFrame) -> Ranking | None:
+    """Rank the columns (samplers) within each row (dataset). Higher scores are better.
+
+    Ranks need every score, so only a block without gaps counts: the largest one whose samplers
+    are those that one or two datasets have. There is none below two samplers on two datasets.
+    """
+    known = scores.notna().to_numpy(bool)
+    patterns = np.unique(known, axis=0)
+    choices = (first & second for first in patterns for second in patterns)
+    blocks = [(known[:, columns].all(axis=1), columns) for columns in choices]
+    blocks = [(rows, columns) for rows, columns in blocks if min(rows.sum(), columns.sum()) > 1]
+    if not blocks:
+        return None
+    rows, columns = max(blocks, key=lambda block: block[0].sum() * block[1].sum())
+    values = scores.to_numpy(float)[rows][:, columns]
+    own, other = values[:, :, None], values[:, None, :]
+    ranks = 0.5 + np.where(are_equal(own, other), 0.5, other > own).sum(axis=2)
+    means = pd.Series(ranks.mean(axis=0), scores.columns[columns])
+    return Ranking(means.sort_values(kind="stable"), len(values))
