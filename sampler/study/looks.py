@@ -64,8 +64,8 @@ def sampler_looks(methods: Mapping[str, str]) -> dict[str, Look]:
 
 def _shade(color: str, step: float) -> str:
     """The color's hue, from dark at 0 to as light at 1 as still shows well on white."""
-    rgb, target = np.array(to_rgb(color)), 0.14 + 0.5 * step
-    weights = np.array([0.3, 0.59, 0.11])
+    rgb, target = np.array(to_rgb(color)), 0.15 + 0.47 * step
+    weights = np.array([0.24, 0.69, 0.07])
     vivid = rgb / rgb.max() if rgb.any() else np.ones(3)
     if (light := vivid @ weights) >= target:
         return to_hex(tuple(vivid * target / light))

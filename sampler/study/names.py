@@ -26,11 +26,12 @@ def readable(name: str) -> str:
 
 def subject(task: str, metric: str) -> str:
     """A metric with its task, unless its name says the task already."""
-    return readable(metric) if metric.startswith(task) else f"{readable(task)}: {readable(metric)}"
+    is_enough = file_stem(task, metric) == metric
+    return readable(metric) if is_enough else f"{readable(task)}: {readable(metric)}"
 
 
 def file_stem(task: str, metric: str) -> str:
-    return metric if metric.startswith(task) else f"{task}_{metric}"
+    return metric if f"{metric}_".startswith(f"{task}_") else f"{task}_{metric}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -11,7 +11,9 @@ from sampler.study.looks import sampler_looks
 def lab(color):
     """CIELAB, from the definition of sRGB."""
     linear = ((np.array(to_rgb(color)) + 0.055) / 1.055) ** 2.4
-    to_xyz = np.array([[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]])
+    to_xyz = np.array(
+        [[0.4124, 0.3576, 0.1805], [0.2126, 0.7152, 0.0722], [0.0193, 0.1192, 0.9505]]
+    )
     x, y, z = np.cbrt(to_xyz @ linear / to_xyz.sum(axis=1))
     return np.array([116 * y - 16, 500 * (x - y), 200 * (y - z)])
 

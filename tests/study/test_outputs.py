@@ -92,7 +92,11 @@ def test_the_same_results_give_the_same_bytes_with_truetype_fonts(tmp_path):
 
 def test_many_datasets_share_figures_and_keep_their_own_tables(tmp_path):
     write_report(alike("si", "uniform", datasets=["a", "b", "c", "d", r"$\e$"]), tmp_path)
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {"mean_cover_m_by_size_and_queries", "cover_m_by_neighbor_queries_on_each_dataset", "cover_m_ranks_at_equal_size"}
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {
+        "mean_cover_m_by_size_and_queries",
+        "cover_m_by_neighbor_queries_on_each_dataset",
+        "cover_m_ranks_at_equal_size",
+    }
     assert len(list(tmp_path.glob("tables/*_cover_comparison.tex"))) == 5
     assert pd.read_csv(tmp_path / "tables/standings.csv")["uniform"].tolist() == ["0/5/0/0"]
 

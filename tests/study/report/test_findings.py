@@ -48,7 +48,7 @@ def test_a_lead_is_clear_unclear_or_a_tie(other, lower, expected):
 
 
 def test_the_lead_is_corrected_for_the_number_of_samplers():
-    scores = {"a": {5: 0.511 + NOISE}, "b": {5: [0.5] * 8}}  # t = 2.9, on 7 degrees of freedom
+    scores = {"a": {5: 0.513 + NOISE}, "b": {5: [0.5] * 8}}  # t = 3.4, on 7 degrees of freedom
     assert "is clear" in said(results_of(scores))[0]
     many = scores | {f"poor{i}": {5: [0.1] * 8} for i in range(9)}
     assert "is unclear" in said(results_of(many))[0]

@@ -24,9 +24,7 @@ def test_friedmans_test_agrees_with_scipy():
     assert (ranking.friedman, ranking.p_value) == pytest.approx(tuple(expected))
 
 
-@pytest.mark.parametrize(
-    ("datasets", "groups"), [(5, [(0, 2)]), (6, [(0, 1), (1, 2)]), (11, [])]
-)
+@pytest.mark.parametrize(("datasets", "groups"), [(5, [(0, 2)]), (6, [(0, 1), (1, 2)]), (11, [])])
 def test_one_order_everywhere_shows_more_with_more_datasets(datasets, groups):
     # The critical difference is 2.343 * sqrt(2 / datasets), which is below 1 from 11 on.
     assert rank_samplers(pd.DataFrame([[3, 2, 1]] * datasets)).groups() == groups
