@@ -6,6 +6,7 @@ import pytest
 from sampler.study.outputs import write_report
 from tests.study.results import results_of
 
+pytestmark = pytest.mark.filterwarnings("ignore:Glyph")  # the figures' font lacks Chinese
 SCORES = {"si": {5: [0.5] * 8}, "Zoë_α": {5: [0.75] * 8}, "[東&ą]": {5: [-0.25] * 8}}  # noqa: RUF001
 
 
