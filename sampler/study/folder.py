@@ -10,6 +10,7 @@ import shutil
 import warnings
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -169,8 +170,10 @@ def stored_results(folder: Path) -> Results:
         raise DataError(_unfinished(jobs[0]))
     for job in unfinished:
         warnings.warn(f"A job is left out. {_unfinished(job)}", stacklevel=2)
-    finished = (job for job in jobs if job not in unfinished)
-    return merge_results({job.name: Results.load(job / RESULTS) for job in finished})
+    finished = {job.name: Results.load(job / RESULTS) for job in jobs if job not in unfinished}
+    # Each job took `reference=si` for the variant that it ran. The sweep means `si` itself.
+    plainest = min(filter(None, (job.reference for job in finished.values())), key=len, default="")
+    return merge_results({k: replace(job, reference=plainest) for k, job in finished.items()})
 
 
 def _is_study(folder: Path) -> bool:

@@ -1,20 +1,20 @@
-"""Results as a notebook shows them: one figure, and a few tables."""
+"""Results as a notebook shows them: one figure, the finding and a few tables."""
 
-from functools import partial
 from html import escape
-from io import BytesIO
 
 import pandas as pd
 from matplotlib import style
 from matplotlib.figure import Figure
 
 from sampler.errors import DataError, unknown_name
+from sampler.plot.figure import NotebookFigure
 from sampler.study.names import readable
 from sampler.study.report.figures import cost_figure, dataset_grid
-from sampler.study.report.sections import FEW_DATASETS, lead_metric
+from sampler.study.report.findings import FEW_DATASETS, find, lead_metric
 from sampler.study.report.tables import SCORE_LEGEND, score_table, size_text
 from sampler.study.results import Results
-from sampler.study.summary import headline_rows
+from sampler.study.statistics.comparison import compare
+from sampler.study.sweeps import samplers_in_order
 
 MOST_METRICS = 6
 MOST_REMARKS = 8
@@ -41,18 +41,12 @@ def results_figure(results: Results, metric: str | None, dataset: str | None) ->
     rows = rows.assign(metric=rows["metric"].mask(shared, told_apart))
     with style.context("default"):
         if rows["dataset"].nunique() == 1:
-            figure = cost_figure(rows, results.samplers)
+            figure = cost_figure(rows, samplers_in_order(results))
         else:
             first = rows[rows["metric"] == rows["metric"].iloc[0]]
-            figure = dataset_grid(first, results.samplers, "size")
-    # Without this, a notebook shows a figure only once pyplot has been used.
-    vars(figure)["_repr_png_"] = partial(_png, figure)
+            figure = dataset_grid(first, samplers_in_order(results), "size")
+    figure.__class__ = NotebookFigure
     return figure
-
-
-def _png(figure: Figure) -> bytes:
-    figure.savefig(picture := BytesIO(), format="png", dpi=120)
-    return picture.getvalue()
 
 
 def _leads(rows: pd.DataFrame) -> pd.DataFrame:
@@ -62,8 +56,10 @@ def _leads(rows: pd.DataFrame) -> pd.DataFrame:
 
 def results_html(results: Results) -> str:
     blocks = [f"<p><b>{escape(repr(results)[1:-1])}</b></p>"]
-    nodes = {name: facts["nodes"] for name, facts in results.datasets.items()}
-    headline = headline_rows(results.summary(), nodes)
+    headline = compare(results, results.summary())
+    for finding in find(results, headline):
+        items = "".join(f"<li>{escape(each)}</li>" for each in (*finding.sentences, *finding.notes))
+        blocks.append(f"<p><b>{escape(finding.title)}</b></p><ul>{items}</ul>")
     places = headline.groupby(["dataset", "task", "size_nodes", "share"], sort=False)
     tables = []
     for (dataset, task, count, share), rows in places:

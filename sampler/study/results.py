@@ -29,8 +29,8 @@ RUN = "run="
 class Results:
     """The scores of a study, with all that its report needs.
 
-    `compare` returns results, and `Results.load` reads stored ones. A notebook shows them as
-    tables of the scores at the size nearest to 5%.
+    `compare` returns results, and `Results.load` reads stored ones. A notebook shows their
+    finding, and tables of the scores at the size nearest to 5%.
 
     Attributes
     ----------

@@ -59,7 +59,7 @@ def test_a_new_reference_reuses_the_trials(out, capsys):
 )
 def test_the_reference_of_a_sweep_may_run_in_one_job(out, swept, name):
     assert run("-m", *swept, COVERAGE, f"reference={name}") == 0
-    assert sampler.Results.load(out / "1").reference == name
+    assert sampler.Results.load(out).reference == name
 
 
 @pytest.mark.parametrize(
