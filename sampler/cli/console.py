@@ -77,7 +77,7 @@ def _print_standings(compared: pd.DataFrame, reference: str, console: Console) -
     if (cells := standings_table(pd.concat(leads))).empty:
         return
     cells.index = [metric.replace("_", " ") for _, metric in cells.index]
-    title = f"Datasets on which a sampler is {STANDINGS}, against {reference}"
+    title = f"Datasets with each verdict against {reference}: {STANDINGS}"
     _print_table(title, cells.T, console)
     console.print("\nOne metric of each task, at the size nearest to 5%. The report has them all.")
 

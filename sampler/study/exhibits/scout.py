@@ -100,7 +100,7 @@ def against_condition(key: str, title: str, rows: pd.DataFrame, results: Results
     ).dropna(subset="level")
     if summary.empty:
         raise NoRows
-    methods = {plain_label(label): method for label, method in results.samplers.items()}
+    methods = {plain_label(label): results.samplers[label] for label in rows["sampler"].unique()}
     metrics, datasets = (list(summary[column].unique()) for column in ("metric", "dataset"))
     figure = Figure(figsize=(7.2, 1.55 * len(metrics) + 0.8), layout="constrained")
     panels = figure.subplots(len(metrics), len(datasets), sharex=True, squeeze=False)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import compress
 
 import pandas as pd
 
@@ -140,12 +141,13 @@ class _Contest:
         crawls = self._crawlers(self.trials)
         for queries in self.queries if crawls["sampler"].nunique() > 1 else ():
             found = [at_equal_cost(rows, queries) for _, rows in crawls.groupby("dataset")]
-            costs = [cost for cost, _ in found if cost]
             means = pd.DataFrame([rows.groupby("sampler")["value"].mean() for _, rows in found])
             if not (ranking := rank_samplers(self.direction * means)):
                 finding.sentences.append(_no_common_cost(queries))
                 continue
             finding.rankings[queries] = ranking
+            is_ranked = means[ranking.ranks.index].notna().all(axis="columns")
+            costs = [cost for cost, _ in compress(found, is_ranked)]
             span = " to ".join(dict.fromkeys(f"{cost:,}" for cost in (min(costs), max(costs))))
             text = _rank_text(ranking, list(crawls["sampler"].unique()), finding)
             finding.sentences.append(f"At equal cost ({span} {QUERIES[queries]} a graph), {text}")
@@ -202,7 +204,7 @@ def _rank_text(ranking: Ranking, entrants: list[str], finding: Finding) -> str:
         partly = 0 < len(behind) < len(ranks) - 1
         text += f", but it is clearly ahead of {len(behind)} of the others." if partly else "."
     if absent := [label for label in entrants if label not in ranks]:
-        text += f" Too few datasets have a score there to rank {_names(absent, finding)}."
+        text += f" Some datasets have no score at that point for {_names(absent, finding)}."
     return text
 
 
@@ -210,4 +212,4 @@ def _other_metrics(rows: pd.DataFrame, results: Results) -> Iterator[str]:
     for metric, means in rows.groupby("metric", sort=False):
         direction = -1 if metric in results.lower_is_better else 1
         if lead := lead_in(means.assign(value=means["mean"], trial=0), direction):
-            yield f"{readable(metric)} has its best mean at equal size with {listed(lead.tied)}."
+            yield f"At equal size, the best mean of “{readable(metric)}” goes to {listed(lead.tied)}."

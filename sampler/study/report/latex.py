@@ -1,14 +1,14 @@
 """Tables for pdflatex, in ASCII. A `tabular` needs booktabs, and a whole table graphicx too."""
 
+import re
 import unicodedata
 from math import ceil
-from textwrap import wrap
 
 import pandas as pd
 
 from sampler.study.report.tables import MARKS, text_groups
 
-DATASETS_PER_TABLE = 7
+DATASETS_PER_TABLE = 6
 _COMMANDS = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"}
 _COMMANDS |= {"†": "dag", "‡": "ddag", "\u2013": "textendash", "\u2014": "textemdash"}
 _COMMANDS |= {"ß": "ss", "ø": "o", "Ø": "O", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
@@ -81,10 +81,20 @@ def _score(cell: str, is_bold: bool) -> str:
 
 
 def _tabular(headings: list[str], body: list[str]) -> str:
-    stacks = (r"\\".join(map(_escape, wrap(text, 12, break_long_words=False))) for text in headings)
+    stacks = (r"\\".join(map(_escape, _wrap(text))) for text in headings)
     top = " & ".join(rf"\shortstack{{{text}}}" if r"\\" in text else text for text in stacks)
     opening = [rf"\begin{{tabular}}{{l{'r' * (len(headings) - 1)}}}", r"\toprule", top + r" \\"]
     return "\n".join([*opening, *body, r"\bottomrule", r"\end{tabular}", ""])
+
+
+def _wrap(heading: str) -> list[str]:
+    """Short lines, broken at spaces, after underscores and before brackets."""
+    lines = [""]
+    for word in re.split(r"(?<=[ _])|(?=\()", heading):
+        if lines[-1] and len(lines[-1] + word.rstrip()) > 12:
+            lines.append("")
+        lines[-1] += word
+    return [line.strip() for line in lines]
 
 
 def _escape(text: str) -> str:

@@ -23,7 +23,7 @@ summary { cursor: pointer; }
 summary h2 { display: inline; font-size: 1.2rem; }
 h3 { margin: 2rem 0 0; }
 h3 + p { margin-top: 0; color: #555; }
-img { display: block; width: 100%; max-width: 58rem; min-width: 36rem; }
+img { display: block; width: 100%; max-width: 58rem; }
 .finding h3 { margin: 1.2rem 0 .2rem; font-size: 1rem; }
 .finding ul { margin: 0; padding-left: 1.2rem; }
 .finding p { margin: .2rem 0 0; color: #555; font-size: 13px; }
@@ -109,7 +109,7 @@ def _exhibit(exhibit: Exhibit, picture: Callable[[Exhibit], bytes]) -> str:
     html = _element("h3", exhibit.title) + _element("p", exhibit.caption)
     if exhibit.figure is not None:
         source = f"data:image/png;base64,{b64encode(picture(exhibit)).decode()}"
-        html += f'<div><img alt="{escape(exhibit.title)}" src="{source}"></div>'
+        html += f'<img alt="{escape(exhibit.title)}" src="{source}">'
     return html if exhibit.table is None else html + _table(exhibit.table, exhibit.bold)
 
 

@@ -66,7 +66,7 @@ def build_sections(
             drawn = curves[:0] if many else _legible(curves[curves["task"] == task])
             for metric, rows in drawn.groupby("metric", sort=False):
                 name = f"{prefix}{file_stem(task, metric)}_by_size_and_queries"
-                figure = cost_figure(rows, methods)
+                figure = cost_figure(rows, _without_hidden(methods, rows))
                 exhibits.append(Exhibit(name, subject(task, metric), _means(rows, results), figure))
             exhibits.append(
                 Exhibit.of(
@@ -104,10 +104,18 @@ def _legible(rows: pd.DataFrame) -> pd.DataFrame:
     return rows[rows["sampler"].isin(plain)] if plain and len(labels) > MOST_CURVES else rows
 
 
+def _without_hidden(methods: Mapping[str, str], rows: pd.DataFrame) -> dict[str, str]:
+    """Runs under a budget or noise that are not drawn take no place on a color scale."""
+    drawn = set(rows["sampler"])
+    return {
+        label: name for label, name in methods.items() if label in drawn or not conditions_in(label)
+    }
+
+
 def _standings(compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
     if compared["dataset"].nunique() > 1 and (compared["verdict"] != "").any():
         table = standings_table(compared).rename(index=readable)
-        caption = f"Datasets on which a sampler is {STANDINGS}, against {reference}."
+        caption = f"Datasets with each verdict against {reference}: {STANDINGS}."
         yield Exhibit("standings", "Standings", caption, table=table)
 
 
@@ -172,7 +180,7 @@ def _paper_tables(results: Results, compared: pd.DataFrame, reference: str) -> I
 def _overview_figures(
     results: Results, summary: pd.DataFrame, methods: Mapping[str, str]
 ) -> Iterator[Exhibit]:
-    means = mean_over_datasets(summary)
+    means, methods = mean_over_datasets(summary), _without_hidden(methods, summary)
     for task, rows in summary.groupby("task", sort=False):
         for metric, curves in means[means["task"] == task].groupby("metric", sort=False):
             yield Exhibit(
