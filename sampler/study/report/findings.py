@@ -212,4 +212,5 @@ def _other_metrics(rows: pd.DataFrame, results: Results) -> Iterator[str]:
     for metric, means in rows.groupby("metric", sort=False):
         direction = -1 if metric in results.lower_is_better else 1
         if lead := lead_in(means.assign(value=means["mean"], trial=0), direction):
-            yield f"At equal size, the best mean of “{readable(metric)}” goes to {listed(lead.tied)}."
+            best = listed(lead.tied)
+            yield f"At equal size, the best mean of “{readable(metric)}” goes to {best}."

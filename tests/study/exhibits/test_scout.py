@@ -62,8 +62,6 @@ def test_a_crowded_figure_leaves_conditions_to_the_table():
     results.datasets["g"] |= {"nodes": 100, "edges": 9, "schema": {}}
     results.table["note"] = ""
     summary = summarize(results.table)
-    ((exhibit,),) = (
-        s.exhibits for s in build_sections(results, summary, compare(results, summary))
-    )
-    assert [text.get_text() for text in exhibit.figure.legends[0].get_texts()][1:] == ["ceiling"]
-    assert len(exhibit.table) == len(scores) + 1
+    curves, table = build_sections(results, summary, compare(results, summary))[-1].exhibits
+    assert [text.get_text() for text in curves.figure.legends[0].get_texts()][1:] == ["ceiling"]
+    assert len(table.table) == len(scores) + 1
