@@ -1,8 +1,10 @@
 """One job of `sampler run`, from its config to its folder."""
 
+import logging
 import re
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 
@@ -37,7 +39,7 @@ def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> float
         mark_unfinished(folder, command)
         print_plan(study_set)
         try:
-            with study_progress(study_set) as progress:
+            with _without_compile_notices(), study_progress(study_set) as progress:
                 results = run_study(study_set, engine, store, progress)
             if len(results.table):
                 if earlier := write_study(results, results.config, folder):
@@ -57,6 +59,20 @@ def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> float
     value = objective.value(results)
     say(f"Objective: {objective.metric} of {objective.sampler} is {value:.6g}")
     return value
+
+
+@contextmanager
+def _without_compile_notices() -> Iterator[None]:
+    """The plan says once that samplers compile. Hydra's log would repeat it across the bar."""
+
+    def is_other(record: logging.LogRecord) -> bool:
+        return not record.getMessage().startswith("Compiling ")
+
+    logging.getLogger("sampler").addFilter(is_other)
+    try:
+        yield
+    finally:
+        logging.getLogger("sampler").removeFilter(is_other)
 
 
 def _resuming(arguments: Sequence[str], output_dir: str) -> str:
