@@ -3,7 +3,7 @@ BIN := .venv/bin
 
 QUICK := sampler tests/graph tests/streams tests/tasks tests/samplers/test_contract.py
 
-.PHONY: run test quick bounds wheel lint
+.PHONY: run test quick bounds wheel lint docs
 
 run: .venv/runnable
 	$(BIN)/sampler run $(ARGS)
@@ -27,6 +27,11 @@ lint: .venv/testable
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+# Any warning, such as a broken link, fails the build.
+docs: .venv/documentable
+	$(BIN)/sphinx-build -q -E -W --keep-going -c docs -d build/doctrees . build/site
+	@echo "Open build/site/index.html"
+
 .venv/runnable: pyproject.toml constraints.txt
 	$(PYTHON) -m venv .venv
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e .
@@ -34,4 +39,8 @@ lint: .venv/testable
 
 .venv/testable: .venv/runnable
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[dev]"
+	touch $@
+
+.venv/documentable: .venv/runnable
+	$(BIN)/python -m pip install --quiet -c constraints.txt -e ".[crawl,docs]"
 	touch $@

@@ -10,6 +10,8 @@ import sampler
 from tests.stand_ins import Bluesky, Mastodon, Network
 
 N_ACCOUNTS, MEDIAN_FOLLOWS, SIZE = 10_000, 20, 500
+SAMPLERS = ["scout", "represent", "si", "bal", "random_walk", "mhrw", "snowball", "forest_fire"]
+SAMPLERS += ["expansion"]
 SETUPS = {
     "Mastodon": (Mastodon, ["domain", "posts", "hashtags"]),
     "Bluesky with `posts`": (Bluesky, ["domain", "posts", "hashtags"]),
@@ -21,19 +23,18 @@ def main() -> None:
     for account in range(1, N_ACCOUNTS):
         count = min(round(MEDIAN_FOLLOWS * rng.lognormvariate(0, 1)), N_ACCOUNTS)
         network.follows[account] = rng.sample(range(N_ACCOUNTS), count)
-    print("| Sampler |", " | ".join(SETUPS), "|\n|---|" + "--:|" * len(SETUPS))
-    for name in sampler.sampler_names():
-        if sampler.make_sampler(name).needs <= {"attributes"}:
-            cells = (requests(name, network, *setup) for setup in SETUPS.values())
-            print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
+    headings = (f"{setup}: {unit}" for setup in SETUPS for unit in ("requests", "nodes"))
+    print("| Sampler |", " | ".join(headings), "|\n|---|" + "--:|--:|" * len(SETUPS))
+    for name in SAMPLERS:
+        cells = (requests(name, network, *setup) for setup in SETUPS.values())
+        print(f"| `{name}` |", " | ".join(cells), "|", flush=True)
 
 
 def requests(method: str, network: Network, service: type, attributes: list[str]) -> str:
     with service(network) as server, TemporaryDirectory() as folder:
         source = server.source(attributes, max_requests=5000)
         sample = sampler.crawl(source, server.start, folder, SIZE, method).sample
-        short = "" if len(sample) == SIZE else f" for {len(sample)}"
-        return f"{len(server.requests):,}{short}"
+        return f"{len(server.requests):,} | {len(sample)}"
 
 
 if __name__ == "__main__":

@@ -99,29 +99,32 @@ def label(name, graph, seeds):
                 show(name, size, metric, ours, *versus(mine[metric], theirs[metric]))
 
 
-def find(name, graph, seeds):
-    """Each trial draws a group of 0.5% to 10% of the nodes, and starts at one of its members."""
-    column = GROUPED[name] or graph.schema.tags[0]
+def a_group(name, graph, seed):
+    """A value that 0.5% to 10% of the nodes have, those nodes, and one of them to start at."""
+    column, rng = GROUPED[name] or graph.schema.tags[0], np.random.default_rng(seed)
     cells = graph.attributes[column].explode().dropna()
     counts = cells.value_counts()
     groups = counts.index[counts.between(max(0.005 * graph.n_nodes, 20), 0.1 * graph.n_nodes)]
+    value = groups[rng.integers(len(groups))]
+    members = cells.index[cells == value]
+    return {column: value}, members, members[rng.integers(len(members))]
+
+
+def find(name, graph, seeds):
     recalls = {}
     for seed in seeds:
-        rng = np.random.default_rng(seed)
-        value = groups[rng.integers(len(groups))]
-        members = cells.index[cells == value]
-        start = members[rng.integers(len(members))]
+        where, members, start = a_group(name, graph, seed)
         for budget, limits in {
             "free": {"max_neighbor_queries": len(members) // 4},
             "charged": {"max_queries": 2 * len(members)},
         }.items():
             for method in ("seek", "most_matching"):
-                seeker = make_sampler(method, where={column: value})
+                seeker = make_sampler(method, where=where)
                 found = seeker.sample(graph, None, seed, start, **limits)
                 recalls.setdefault((budget, method), []).append(len(found) / len(members))
     for budget in ("free", "charged"):
         show(
-            name, column, budget, *versus(recalls[budget, "seek"], recalls[budget, "most_matching"])
+            name, *where, budget, *versus(recalls[budget, "seek"], recalls[budget, "most_matching"])
         )
 
 

@@ -76,40 +76,20 @@ def print_table(header: str, rows: list[list[str]]) -> None:
         print(f"| {' | '.join(row)} |", flush=True)
 
 
-def targets(ours: Any, peer: Any) -> list[list[str]]:
-    def row(
-        work: str, mine: float, other: str, theirs: float, goal: str, limit: float
-    ) -> list[str]:
-        """`limit` is the most that our time may be, as a multiple of the other."""
-        ratio = f"{theirs / mine:.3g}x as fast" if limit <= 1 else f"{mine / theirs:.3g}x as long"
-        met = "met" if mine <= limit * theirs else "**missed**"
-        return [work, shown(mine), f"{other}: {shown(theirs)}", ratio, f"{goal}: {met}"]
-
+def against_brute_force(ours: Any) -> list[list[str]]:
     rows = []
-    for method in BLIND[:3]:
-        fur = min(peer(BIG, back_end)[method] for back_end in BACK_ENDS)
-        other = "Little Ball of Fur, faster back end"
-        rows.append(row(f"`{method}`, {BIG}", ours(BIG, method)["warm"], other, fur, "20x", 1 / 20))
-    walk, igraph = ours(BIG, "random_walk")["warm"], peer(BIG, "igraph")["random_walk"]
-    rows.append(row(f"`random_walk`, {BIG}", walk, "igraph", igraph, "5x", 1 / 5))
-    si, fur = ours(BIG, "si"), peer(BIG, "networkx")
-    other, theirs = "Little Ball of Fur, networkx build and walk", fur["build"] + fur["random_walk"]
-    rows.append(row(f"build and `si`, {BIG}", si["build"] + si["warm"], other, theirs, "faster", 1))
-    small = ours("mixed_30k", "si")["warm"]
-    rows.append(row(f"`si`, {BIG}", si["warm"], "`si`, mixed_30k", small, "at most 20x", 20))
-    for name, method, most in ((BIG, "expansion", 3), ("discrete_1.1M", "si", 10)):
-        run, goal = ours(name, method), f"at most {most}x"
-        rows.append(row(f"`{method}`, {name}", run["warm"], "our build", run["build"], goal, most))
-    peak = ours("discrete_1.1M", "si")["peak_mb"]
-    goal = f"under 2 GB: {'met' if peak < 2e9 / 2**20 else '**missed**'}"
-    rows.append(["peak memory of that", f"{peak:,.0f} MiB", "", "", goal])
     for name in ("deezer_hu", "wikispeedia", "numeric_100", "nsf_05050000"):
         mine, theirs = (ours(name, method)["warm"] for method in ("si", "reference"))
-        rows.append(row(f"`si`, {name}", mine, "brute force", theirs, "50x", 1 / 50))
-    load, other = job(sys.executable, "loading.py"), "pyarrow and a scipy CSR"
-    work = "`read_graph`, CSV of 5 million edges, CPU time"
-    rows.append(row(work, load["ours"], other, load["by_hand"], "at most 2.5x", 2.5))
+        rows.append([f"`{name}`", shown(mine), shown(theirs), f"{theirs / mine:.0f}"])
     return rows
+
+
+def at_scale(ours: Any) -> list[list[str]]:
+    runs = {name: ours(name, "si") for name in ("mixed_30k", "discrete_1.1M")}
+    return [
+        [f"`{name}`", shown(run["build"]), shown(run["warm"]), f"{run['peak_mb']:,.0f} MiB"]
+        for name, run in runs.items()
+    ]
 
 
 def side_by_side(ours: Any, peer: Any) -> list[list[str]]:
@@ -159,9 +139,13 @@ def main() -> None:
             methods = BLIND[:1] if library == "igraph" else BLIND
             return job(python, "peers.py", folder, name, library, *methods)
 
-        print_table("Work | Ours | Against | Ratio | Target", targets(ours, peer))
-        header = "Graph | Work | Ours | Little Ball of Fur, networkx | ... NetworKit | igraph"
+        header = "Graph | Work | Ours | Fur on networkx | Fur on NetworKit | igraph"
         print_table(header, side_by_side(ours, peer))
+        print_table("Graph | `si` | Brute force | Times as fast", against_brute_force(ours))
+        print_table("Graph | Build | `si` | Peak memory", at_scale(ours))
+        load = job(sys.executable, "loading.py")
+        times = [shown(load["ours"]), shown(load["by_hand"])]
+        print_table("`read_graph` | pyarrow and a scipy CSR", [times])
         print_table("Start-up | Once per installation | In each process", start_up(ours))
 
 

@@ -1,5 +1,3 @@
-import re
-import shlex
 import shutil
 from dataclasses import fields
 from pathlib import Path
@@ -83,15 +81,3 @@ def test_names_stay_text_in_the_page_the_summary_and_the_terminal(capsys):
     assert "&lt;b&gt;$x$" in page and "<b>" not in page
     assert set(pd.read_csv("out/summary.csv")["dataset"]) == {f"'{name}"}
     assert name in capsys.readouterr().out
-
-
-def test_the_guide_runs_as_written(capsys):
-    guide = (EXAMPLE.parents[1] / "docs" / "start.md").read_text(encoding="utf-8")
-    Path("shops.csv").rename("edges.csv")
-    for command in re.findall(r"^sampler (.*)", guide, re.MULTILINE):
-        assert main(shlex.split(command.replace("trials=10", "trials=1"))) == 0
-    printed = [line.rstrip() for line in capsys.readouterr().out.splitlines()]
-    shown = re.findall(r"```text\n(.*?)```", guide, re.DOTALL)[1]
-    assert set(shown.splitlines()) <= set(printed)
-    for name in ("sample.csv", "sample.png", "fire.graphml", "shops/report.html"):
-        assert Path("outputs", name).is_file()

@@ -1,0 +1,44 @@
+root: README
+subtrees:
+  - entries:
+      - file: docs/start
+  - caption: Your job
+    entries:
+      - file: docs/cover
+      - file: docs/label
+      - file: docs/find
+      - file: docs/estimate
+  - caption: Your data
+    entries:
+      - file: docs/files
+      - file: docs/graph-formats
+      - file: docs/python
+      - file: docs/sql
+  - caption: Crawl
+    entries:
+      - file: docs/crawling
+      - file: docs/search
+  - caption: Run a study
+    entries:
+      - file: docs/studies
+      - file: docs/report
+      - file: docs/clusters
+  - caption: Reproduce the paper
+    entries:
+      - file: docs/paper
+      - file: docs/method
+  - caption: Extend
+    entries:
+      - file: docs/extend
+      - file: docs/architecture
+      - file: CONTRIBUTING
+  - caption: Reference
+    entries:
+      - file: docs/samplers
+      - file: docs/tasks
+      - file: datasets/README
+      - file: docs/performance
+      - file: docs/api
+        entries:
+          - glob: docs/api/*
+      - file: CHANGELOG
