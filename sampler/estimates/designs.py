@@ -135,6 +135,7 @@ class Walked(Design):
         if not (self.around.population and self.network_size):
             return None
         (size, _, most), population = self.network_size, self.around.population
-        if np.sqrt(size * most) >= LEAST_SIZE * population:
+        # The bounds of a walk of a few dozen nodes are rough, so it is given more room.
+        if np.sqrt(size * most) >= min(LEAST_SIZE, self.size / (self.size + 22)) * population:
             return None
         return f"the walk kept to a part of about {size:,.0f} of the {population:,} nodes"
