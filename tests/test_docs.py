@@ -25,7 +25,10 @@ PUBLIC = {
     f"sampler{module}.{name}": getattr(import_module(f"sampler{module}"), name)
     for module in MODULES
     for name in import_module(f"sampler{module}").__all__
+    if name != "Scorer"  # an alias for a type has no docstring
 }
+#: Users get these from a function, and never call their constructors.
+RETURNED = {"AttributedGraph", "Results", "Sample"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -41,8 +44,9 @@ def test_a_page_runs_as_written(page, tmp_path, monkeypatch, capsys):
         if saved := re.search(r"[Ss]ave\s+this\s+as\s+`(.+)`:\s+$", text[: block.start()]):
             Path(saved[1]).parent.mkdir(parents=True, exist_ok=True)
             Path(saved[1]).write_text(code, encoding="utf-8")
+            script.__file__ = str(Path(saved[1]).resolve())
         if language == "python":
-            exec(compile(code, page.name, "exec"), vars(script))
+            exec(compile(code, vars(script).get("__file__", page.name), "exec"), vars(script))
         elif language == "sh":
             for command in re.findall(r"^sampler (.*)", code.replace("\\\n", ""), re.MULTILINE):
                 assert main(shlex.split(command, comments=True)) == 0, command
@@ -60,7 +64,7 @@ def test_a_public_name_has_parameters_a_result_and_an_example(name):
     methods = vars(public).items() if inspect.isclass(public) else ()
     own = [getattr(public, key) for key, each in methods if key[0] != "_" and _is_documented(each)]
     for each in (public, *own):
-        if inspect.isclass(each) and issubclass(each, Exception):
+        if inspect.isclass(each) and (issubclass(each, Exception) or each.__name__ in RETURNED):
             continue
         signature, text = inspect.signature(each), inspect.getdoc(each)
         for parameter in signature.parameters.keys() - {"self"}:

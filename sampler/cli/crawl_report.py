@@ -37,7 +37,7 @@ def shown_progress() -> Iterator[Callable[["Tally", float], None]]:
             logged = time.monotonic()
             console.print(line)
 
-    with console.status("Sampling. The first use compiles, in half a minute.") as status:
+    with console.status("Sampling.") as status:
         yield show
 
 

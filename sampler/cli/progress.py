@@ -21,7 +21,7 @@ def print_plan(study_set: StudySet) -> None:
         )
     for reason in study_set.skipped:
         say(f"Skipping {reason}")
-    say("Samplers compile on their first use, which can take half a minute.")
+    say("Some samplers compile on their first use, which takes a while.")
 
 
 @contextmanager

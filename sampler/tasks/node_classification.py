@@ -71,7 +71,7 @@ class NodeClassification(Task):
         require_whole("hops", self.hops, 0)
 
     def target_of(self, graph: AttributedGraph) -> Any:
-        """Return the name of the column of labels in this graph, or None if there is none."""
+        # The name of the column of labels, or None.
         if self.target is not None and self.target not in graph.attributes.columns:
             raise unknown_name("target column", self.target, graph.attributes.columns)
         return graph.targets.classification if self.target is None else self.target

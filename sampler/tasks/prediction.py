@@ -77,7 +77,7 @@ class Prediction(Task):
             check_estimator(self.estimator, self.kind)
 
     def target_of(self, graph: AttributedGraph) -> Any:
-        """Return the name of the column to predict in this graph, or None if there is none."""
+        # The name of the column to predict, or None.
         if self.target is None:
             return getattr(graph.targets, self.name)
         if self.target not in graph.attributes.columns:
