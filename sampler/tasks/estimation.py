@@ -71,10 +71,11 @@ class Estimation(Task):
                 table = _plain(cells.iloc[draw.rows], kind).to_frame("estimate")
             seen = table[table.index.isin(truth.index)].reindex(columns=["estimate", "low", "high"])
             found = seen["estimate"].reindex(truth.index)
-            errors = ((found if kind == "numeric" else found.fillna(0)) - truth) / unit
+            errors = ((found if kind == "numeric" else found.fillna(0)) - truth.to_numpy()) / unit
             given = seen.dropna()
             slack = 1e-9 * unit  # a whole graph's interval is a point, up to rounding
-            holds = truth[given.index].between(given["low"] - slack, given["high"] + slack)
+            true = truth.reindex(given.index).to_numpy()
+            holds = (given["low"] - slack <= true) & (given["high"] + slack >= true)
             values = {
                 "estimation_error": errors.abs().mean(),
                 "estimation_bias": errors.iloc[0],

@@ -279,3 +279,12 @@ def test_the_task_scores_a_hand_worked_sample(graph):
         (row.estimate - amounts.mean()) / amounts.std(ddof=0)
     )
     assert scores["interval_coverage"] == (row.low <= amounts.mean() <= row.high)
+
+
+@pytest.mark.parametrize("labels", [[3, 1, 2], [True, False, False], [0.5, None, 2], ["a", 1, 1]])
+def test_the_task_takes_labels_of_any_type(labels):
+    shape = nx.cycle_graph(90)
+    nx.set_node_attributes(shape, {node: labels[node % 3] for node in shape}, "label")
+    ring = sampler.AttributedGraph.from_networkx(shape, categorical=["label"])
+    scores = Estimation().score(ring, make_sampler("uniform").sample(ring, 1.0))
+    assert scores["estimation_error"] == pytest.approx(0) and scores["interval_coverage"] == 1
