@@ -16,6 +16,8 @@ MOST_CORRELATION, MOST_EXCESS = (0.15, 6), (0.5, 12)
 #: The share of the overlap between successive nodes that may be left within the horizon.
 MOST_LEFT = 0.06
 FEWEST_DEPARTURES = 4
+#: Values this alike from step to step form tight groups, and a walk must pass through many.
+TIGHT_CORRELATION, FEWEST_CHANGES = 0.6, 150
 
 
 def horizon(n: int) -> int:
@@ -24,12 +26,16 @@ def horizon(n: int) -> int:
 
 
 def is_sticky(values: sparse.csr_array) -> bool:
-    """Whether a node's values are much like those of the nodes drawn within the horizon."""
+    """Whether a node's values are too much like those of the nodes drawn soon after it."""
     n = values.shape[0]
     chance = float((values.mean(axis=0) ** 2).sum())
     variance = float((values.data**2).sum()) / n - chance
-    covariance = _Products(values).mean(1, horizon(n)) - chance
-    return variance > 1e-12 and covariance / variance > _allowed(MOST_CORRELATION, n)
+    if variance < 1e-12:
+        return False
+    products = _Products(values)
+    close, later = ((products.mean(1, last) - chance) / variance for last in (2, horizon(n)))
+    changes_seldom = close > TIGHT_CORRELATION and n * (1 - close) < FEWEST_CHANGES
+    return changes_seldom or later > _allowed(MOST_CORRELATION, n)
 
 
 def keeps_to_one_value(cells: pd.Series) -> bool:
