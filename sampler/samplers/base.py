@@ -53,7 +53,7 @@ class Sampler:
 
     #: The name of the sampler in results and messages, which by default is that of its class.
     name: ClassVar[str] = "Sampler"
-    #: What the source must offer beyond neighbor lists: any of "attributes", "random_node",
+    #: What the source must offer beyond neighbor lists, out of "attributes", "random_node",
     #: "random_edge", "all_nodes" and "search".
     needs: ClassVar[frozenset[str]] = frozenset()
     #: Whether each node after the first is a neighbor of an earlier one, restarts apart.
