@@ -155,7 +155,7 @@ class Sample:
 
     @property
     def trace(self) -> pd.DataFrame:
-        """The running cost, as for each node, the queries, restarts and jumps made up to its draw."""
+        """For each node, the queries, restarts and jumps made up to its draw."""
         return pd.DataFrame(self.totals, index=as_index(self.nodes), columns=list(TRACE_COLUMNS))
 
     @property

@@ -19,8 +19,8 @@ METADATA_KEY = b"sampler"
 COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
 # The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
 PICKS = "last_pick"
-# Metrics that are best near zero, so that neither the higher nor the lower mean wins.
-SIGNED = ("estimation_bias",)
+# Metrics that are best at a middle value, so that neither the higher nor the lower mean wins.
+UNRANKED = ("estimation_bias", "interval_coverage")
 # Starts the name of a user's code that is known only by the command that ran it.
 RUN = "run="
 

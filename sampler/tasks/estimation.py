@@ -1,5 +1,7 @@
 """How well a sample estimates the shares or the mean of a column."""
 
+import re
+
 import numpy as np
 import pandas as pd
 
@@ -64,6 +66,8 @@ class Estimation(Task):
         truth = _plain(cells, kind).sort_values(ascending=False, kind="stable")
         truth = truth.iloc[: max((truth >= LEAST_SHARE).sum(), 1)]
         unit = (np.nanstd(as_numbers(cells)) or 1.0) if kind == "numeric" else 1.0
+        is_guess = self.column is None and len({name, *graph.schema.columns}) > 1
+        choice = f"The column {name} was estimated; `column` names another." * is_guess
 
         def score(draw: Draw) -> Scores:
             table, note = _estimated(draw, name, kind)
@@ -83,6 +87,7 @@ class Estimation(Task):
                 "interval_coverage": holds.mean(),
                 "interval_width": (given["high"] - given["low"]).mean() / unit,
             }
+            note = f"{choice} {note}".strip()
             return Scores({metric: float(value) for metric, value in values.items()}, note)
 
         return score
@@ -100,7 +105,11 @@ def _estimated(draw: Draw, name: str, kind: str) -> tuple[pd.DataFrame | None, s
         table = None
     if table is None or table["estimate"].isna().all():
         return None, "The sample gives no estimates, so its plain shares were scored."
-    return table, "The sample gave no interval." if table["low"].isna().all() else ""
+    if table["low"].notna().any():
+        return table, ""
+    # Without the walk's own count, so that a report can list equal reasons once.
+    reason = re.sub(r"about [\d,]+ of ", "", table["note"].iloc[0].removeprefix("cannot tell: "))
+    return table, f"No interval: {reason}."
 
 
 def _plain(cells: pd.Series, kind: str) -> pd.Series:

@@ -9,7 +9,7 @@ import pandas as pd
 from sampler.study.conditions import conditions_in, plain_label
 from sampler.study.names import listed, readable, subject
 from sampler.study.report.tables import number_text, size_text
-from sampler.study.results import SIGNED, Results
+from sampler.study.results import UNRANKED, Results
 from sampler.study.statistics.comparison import at_common_size
 from sampler.study.statistics.leads import Lead, at_equal_cost, lead_in
 from sampler.study.statistics.ranks import FEWEST_DATASETS, Ranking, rank_samplers
@@ -31,12 +31,14 @@ class Finding:
     sentences: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     rankings: dict[str, Ranking] = field(default_factory=dict)  # by what is held equal
+    dataset: str | None = None
+    at_cost: dict[str, pd.Series] = field(default_factory=dict)  # the means, by cost in words
 
 
 def lead_metric(rows: pd.DataFrame) -> str:
     """The metric with the most rows, and of those the first. One that ranks is preferred."""
     counts = rows.groupby("metric", sort=False).size()
-    return str(counts.mask(counts.index.isin(SIGNED), 0).idxmax())
+    return str(counts.mask(counts.index.isin(UNRANKED), 0).idxmax())
 
 
 def find(
@@ -44,7 +46,7 @@ def find(
 ) -> list[Finding]:
     """For each task's main metric, a finding over the datasets and, if they are few, on each."""
     findings, apart = [], beyond_links(compared, results.samplers)
-    ranked = at_common_size(compared[~compared["metric"].isin(SIGNED)].dropna(subset="mean"))
+    ranked = at_common_size(compared[~compared["metric"].isin(UNRANKED)].dropna(subset="mean"))
     scores = results.table
     for task, everything in ranked.groupby("task", sort=False):
         metric = lead_metric(everything)
@@ -64,7 +66,7 @@ def find(
                 if len(results.datasets) > 1:
                     title += f" on {dataset}" if dataset else " over the datasets"
                 title = (title + f" with {setting}" * bool(setting)).rstrip(",")
-                findings.append(finding := Finding(task, metric, title, setting))
+                findings.append(finding := Finding(task, metric, title, setting, dataset=dataset))
                 if dataset is None:
                     contest.describe_all(finding)
                 else:
@@ -124,6 +126,7 @@ class _Contest:
             if not (lead := lead_in(values, self.direction)):
                 finding.sentences.append(_no_common_cost(queries))
                 continue
+            finding.at_cost[f"At {cost:,} {QUERIES[queries]}"] = lead.means
             text = f"At an equal cost of {cost:,} {QUERIES[queries]}, {_lead_text(lead, finding)}"
             if absent := [each for each in crawls["sampler"].unique() if each not in lead.means]:
                 text += f" The sizes run do not span that cost for {_names(absent, finding)}."

@@ -13,6 +13,7 @@ from sampler.study.report.findings import FEW_DATASETS, QUERIES, Finding, find, 
 from sampler.study.report.tables import (
     STANDINGS,
     comparison_table,
+    number_text,
     paper_table,
     size_phrase,
     standings_table,
@@ -76,6 +77,11 @@ def build_sections(
                     comparison_table(headline, reference),
                 )
             )
+        exhibits += [
+            _at_equal_cost(each, prefix)
+            for each in findings
+            if each.dataset == dataset and each.at_cost
+        ]
         paragraphs = [_describe(facts), *results.remarks(dataset)]
         sections.append(Section(dataset, paragraphs, exhibits, folded=many))
     return sections
@@ -117,6 +123,17 @@ def _standings(compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
         table = standings_table(compared).rename(index=readable)
         caption = f"Datasets with each verdict against {reference}: {STANDINGS}."
         yield Exhibit("standings", "Standings", caption, table=table)
+
+
+def _at_equal_cost(finding: Finding, prefix: str) -> Exhibit:
+    table = pd.DataFrame(finding.at_cost).map(number_text, na_action="ignore").fillna("")
+    return Exhibit(
+        f"{prefix}{file_stem(finding.task, finding.metric)}_at_equal_cost_{finding.setting}",
+        f"{finding.title}, at equal cost",
+        "Means of the trials' curves, interpolated at that cost. A cell is empty if the sizes run "
+        "do not span it.",
+        table=table.rename_axis("sampler"),
+    )
 
 
 def _rank_diagrams(findings: Sequence[Finding]) -> Iterator[Exhibit]:

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from sampler.study.names import readable
-from sampler.study.results import SIGNED, Results
+from sampler.study.results import UNRANKED, Results
 from sampler.study.statistics.comparison import VERDICTS, standings
 from sampler.study.statistics.differences import are_equal
 from sampler.study.summary import COSTS, beyond_links, random_access
@@ -58,7 +58,7 @@ def paper_table(
     apart, scored = beyond_links(rows, results.samplers), set(rows["sampler"])
     labels = [label for label in samplers_in_order(results) if label in scored]
     names = pd.Index([label + " ‡" * (label in apart) for label in labels], name="Sampler")
-    rows = rows.assign(cell=cells, best=best & (metric not in SIGNED))
+    rows = rows.assign(cell=cells, best=best & (metric not in UNRANKED))
     table, bold = (
         rows.pivot(index="sampler", columns="dataset", values=values)
         .loc[labels, rows["dataset"].unique()]
@@ -66,8 +66,8 @@ def paper_table(
         for values in ("cell", "best")
     )
     legend = ["± gives half the 95% interval."] if pd.notna(highs).any() else []
-    if metric in SIGNED:
-        legend.append("Nearer to zero is better, and samplers are not ranked.")
+    if metric in UNRANKED:
+        legend.append("Neither the highest nor the lowest value is best, so none is in bold.")
     else:
         legend.append(f"{'Lower' if is_lower else 'Higher'} is better, and the best is in bold.")
     if (rows["verdict"] != "").any():

@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from sampler.study.results import SIGNED, Results
+from sampler.study.results import UNRANKED, Results
 from sampler.study.statistics.differences import FAMILY, choose_reference, paired_differences
 from sampler.study.summary import BOTH_QUERIES, CURVE, headline_rows
 
@@ -40,7 +40,7 @@ def compare(
     side = (rows["difference_low"] > 0).astype(int) - (rows["difference_high"] < 0)
     verdicts = (direction * side).map({1: "better", 0: "unclear", -1: "worse"})
     verdicts = verdicts.mask(rows.pop("tie").eq(True), "tie")
-    is_judged = rows["difference"].notna() & ~rows["metric"].isin(SIGNED)
+    is_judged = rows["difference"].notna() & ~rows["metric"].isin(UNRANKED)
     return rows.assign(verdict=verdicts.where(is_judged, ""))
 
 
@@ -66,7 +66,7 @@ def sizes_to_match(
     Nothing is extrapolated: `bound` is "about" between two sizes, "at most" if the smallest size
     is enough, and "more than" if the largest is not.
     """
-    targets = targets[~targets["metric"].isin(SIGNED)]
+    targets = targets[~targets["metric"].isin(UNRANKED)]
     goals = targets[CURVE[:-1]].assign(target=targets["mean"]).dropna()
     others = summary[~summary["sampler"].isin(targets["sampler"])].dropna(subset="mean")
     rows = others.merge(goals, on=CURVE[:-1]).sort_values("size_nodes")

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from sampler.study.report.findings import find
+from sampler.study.report.sections import build_sections
 from sampler.study.statistics.comparison import compare
 from sampler.study.statistics.leads import at_equal_cost
 from sampler.study.summary import summarize
@@ -31,6 +32,10 @@ def test_the_best_at_equal_size_need_not_be_the_best_at_equal_cost():
     # dear pays 30 and 60 queries, so at 40 it is a third of the way from 0.6 to 0.8.
     assert "40 neighbor queries, cheap is best with 0.900. Its lead over dear (0.667)" in cost
     assert "leaves out uniform and si_star" in apart
+    summary = summarize(results.table)
+    exhibits = build_sections(results, summary, compare(results, summary))[-1].exhibits
+    (table,) = (each.table for each in exhibits if "at_equal_cost" in each.name)
+    assert table["At 40 neighbor queries"].dropna().to_dict() == {"cheap": "0.900", "dear": "0.667"}
 
 
 @pytest.mark.parametrize(
