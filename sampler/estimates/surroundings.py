@@ -77,10 +77,11 @@ class InGraph:
 
     @cached_property
     def newly_in_reach(self) -> np.ndarray:
-        components = self.graph.components()
+        components, sizes = self.graph.components_and_sizes()
         own = components[self.rows]
-        is_first = ~pd.Series(own).duplicated().to_numpy()
-        return np.bincount(components)[own] * is_first / self.graph.n_nodes
+        firsts = np.append(0, np.flatnonzero(np.diff(own)) + 1)
+        firsts = firsts[np.unique(own[firsts], return_index=True)[1]]
+        return np.bincount(firsts, sizes[own[firsts]] / self.graph.n_nodes, len(own))
 
     @cached_property
     def neighbors(self) -> Neighbors:

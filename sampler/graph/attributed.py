@@ -415,11 +415,16 @@ class AttributedGraph:
         numpy.ndarray
             The component number of each row, from 0.
         """
-        from scipy.sparse.csgraph import connected_components
+        return self.components_and_sizes()[0].copy()
 
+    def components_and_sizes(self) -> list[np.ndarray]:
+        # Kept, since every walk's weights ask for them.
         if not self._components:
-            self._components.append(connected_components(self.adjacency(), directed=False)[1])
-        return self._components[0].copy()
+            from scipy.sparse.csgraph import connected_components
+
+            numbers = connected_components(self.adjacency(), directed=False)[1]
+            self._components[:] = numbers, np.bincount(numbers)
+        return self._components
 
     def subgraph(self, nodes: Iterable[Hashable]) -> "AttributedGraph":
         """Take some nodes, with their attributes and all edges among them.

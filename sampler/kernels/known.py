@@ -96,7 +96,8 @@ class WholeGraph(Known):
 
     def surroundings(self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool) -> InGraph:
         held_out = None if self.source.held_out is None else self.source.held_out.copy()
-        return InGraph(self.graph_around(()), numbers, held_out, exclude, read)
+        graph = self.graph_around(()) if read else self.source.graph
+        return InGraph(graph, numbers, held_out, exclude, read)
 
     def most_taken(self, size: int) -> int:
         return size + self.source.graph.n_nodes - (self.source.population or 0)
