@@ -13,7 +13,7 @@ from sampler.samplers.walks.random_walk import RandomWalk
 
 SIZE = 300
 SEEDS = 30
-#: Sound methods differ in their noise: `mhrw` has about twice the walk's error for its queries.
+#: Sound methods differ in their noise: `mhrw` has up to twice the walk's error for its queries.
 MOST_ERROR = 3
 QUANTITIES = (
     "the share of hubs",
