@@ -156,7 +156,7 @@ class Results:
         return folder / REPORT
 
     def rows_of(self, part: str) -> pd.DataFrame:
-        """The rows of a part's datasets, samplers and tasks; none if there is no such part."""
+        # The rows of a part's datasets, samplers and tasks; none if there is no such part.
         labels = self.parts.get(part, {"dataset": []})
         return self.table[self.table[list(labels)].isin(labels).all(axis="columns")]
 
@@ -198,7 +198,7 @@ class Results:
         return self.table[self.table["task"] != PICKS]
 
     def remarks(self, dataset: str) -> list[str]:
-        """What was skipped on a dataset, then each note with where it applies."""
+        # What was skipped on a dataset, then each note with where it applies.
         lines = [f"Skipped {reason}" for reason in self.datasets[dataset]["skipped"]]
         noted = self.table[(self.table["dataset"] == dataset) & (self.table["note"] != "")]
         for (task, note), rows in noted.groupby(["task", "note"], sort=False):

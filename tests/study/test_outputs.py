@@ -52,7 +52,7 @@ def test_names_stay_text_and_the_page_shows_what_went_wrong(tmp_path):
     assert pd.read_csv(tmp_path / "summary.csv")["sampler"][0] == "'=1+1"
     assert pd.read_csv(tmp_path / "tables/i_comparison.csv")["Sampler"][0] == "'=1+1"
     figures = {f"figures/i_oops_by_size_and_queries.{end}" for end in ("png", "pdf", "svg")}
-    stems = "i_comparison", "i_oops_samplers_by_datasets"
+    stems = "i_comparison", "i_oops_samplers_by_datasets", "i_oops_at_equal_cost"
     tables = {f"tables/{stem}.{end}" for stem in stems for end in ("csv", "tex")}
     assert files(tmp_path) == figures | tables
 
