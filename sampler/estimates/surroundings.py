@@ -9,6 +9,7 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.building import spans
 from sampler.graph.ids import as_index
 from sampler.sources.replies import Replies
 
@@ -87,7 +88,7 @@ class InGraph:
     def neighbors(self) -> Neighbors:
         graph, degrees = self.graph, self.graph.degrees
         ends = np.append(0, degrees[self.rows].cumsum())
-        slots = np.repeat(graph.indptr[self.rows] - ends[:-1], np.diff(ends)) + np.arange(ends[-1])
+        slots = spans(graph.indptr[self.rows], graph.indptr[self.rows + 1])
         columns, listed = pd.factorize(np.asarray(graph.indices[slots]))
         lists = sparse.csr_array(
             (np.ones(len(columns)), columns, ends), shape=(len(self.rows), len(listed))

@@ -111,3 +111,9 @@ def simple_adjacency(
     indices = matrix.indices.astype(np.int32, copy=False) if in_order else order[matrix.indices]
     report = BuildReport(edge_rows, edge_rows - len(heads), len(heads) - len(indices) // 2)
     return matrix.indptr.astype(np.int64), indices, report
+
+
+def spans(first: np.ndarray, last: np.ndarray) -> np.ndarray:
+    """The ranges from `first[i]` up to `last[i]`, end to end."""
+    lengths = last - first
+    return np.repeat(first - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())

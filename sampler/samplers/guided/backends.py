@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.building import spans
 from sampler.graph.distinct import content_ids
 from sampler.graph.features import Features, encode, is_missing
 from sampler.graph.ids import as_index
@@ -127,9 +128,3 @@ class InMemory(Fetched):
 
     def tuples(self, handles: np.ndarray) -> np.ndarray:
         return self._tuples[handles]
-
-
-def spans(first: np.ndarray, last: np.ndarray) -> np.ndarray:
-    """The ranges from `first[i]` up to `last[i]`, end to end."""
-    lengths = last - first
-    return np.repeat(first - lengths.cumsum() + lengths, lengths) + np.arange(lengths.sum())

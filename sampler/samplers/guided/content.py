@@ -4,10 +4,10 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sampler.graph.building import spans
 from sampler.graph.features import Features
 from sampler.graph.scaling import Scaler
 from sampler.graph.vectors import Matrix
-from sampler.samplers.guided.backends import spans
 
 #: Wider content is projected on this many principal directions.
 DIMENSIONS = 64
