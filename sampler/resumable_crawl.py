@@ -12,6 +12,7 @@ from typing import Any
 from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
 from sampler.estimates.designs import Even
+from sampler.estimates.values import indicators
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
 from sampler.io import crawl_folder
@@ -242,9 +243,14 @@ def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:
     """Rows of `Sample.estimate`, with the column None for the network itself."""
     if not len(sample) or (sample.weights_withheld and not isinstance(sample.design, Even)):
         return None
-    records = []
+    records, own = [], sample.to_frame()
     for name in (*schema.discrete, *schema.numeric, None):
-        table = sample.estimate(name).head(MOST_VALUES).rename_axis("value").reset_index()
+        table = sample.estimate(name)
+        if name in schema.discrete:
+            # A value seen only on a neighbor could not be erased if that account opted out.
+            kind = "tags" if name in schema.tags else "categorical"
+            table = table[table.index.isin(indicators(own[name], kind).labels)]
+        table = table.head(MOST_VALUES).rename_axis("value").reset_index()
         rows = json.loads(table.to_json(orient="records", double_precision=15, default_handler=str))
         records += [{"column": name, **row} for row in rows]
     return records

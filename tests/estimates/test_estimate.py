@@ -288,3 +288,18 @@ def test_the_task_takes_labels_of_any_type(labels):
     ring = sampler.AttributedGraph.from_networkx(shape, categorical=["label"])
     scores = Estimation().score(ring, make_sampler("uniform").sample(ring, 1.0))
     assert scores["estimation_error"] == pytest.approx(0) and scores["interval_coverage"] == 1
+
+
+def test_a_crawl_stores_no_value_that_only_a_neighbor_has(tmp_path):
+    shape = nx.random_regular_graph(10, 1000, seed=0)
+    source = sampler.FunctionSource(
+        shape.neighbors,
+        lambda nodes: [{"home": f"home{n}", "topics": [f"own{n}", "all"]} for n in nodes],
+        categorical=["home"],
+        tags=["topics"],
+    )
+    result = sampler.crawl(source, 0, tmp_path, 40, "poll")
+    stored = {row["value"] for row in result.facts["estimates"] if row["column"]}
+    sampled = {f"{kind}{node}" for kind in ("home", "own") for node in result.sample.nodes}
+    assert "all" in stored and len(stored) > 70 and stored <= sampled | {"all"}
+    assert len(result.sample.estimate("home")) > 200
