@@ -72,6 +72,11 @@ class Fetched:
         """Numbers that are equal where all discrete values are."""
         return content_ids(self.features(handles)[0], numbers=False)
 
+    def twins(self, handles: np.ndarray) -> np.ndarray:
+        """Numbers that are equal where all content is."""
+        features, rows = self.features(handles)
+        return content_ids(features)[rows]
+
     def graph_around(self, nodes: list[Hashable]) -> AttributedGraph | None:
         if isinstance(self.source, GraphSource):
             return WholeGraph(self.source).graph_around(nodes)

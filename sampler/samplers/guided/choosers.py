@@ -1,6 +1,7 @@
 """Choosers: which of the nodes seen to keep. Each returns them in order, best first."""
 
 import heapq
+from copy import copy
 
 import numpy as np
 import pandas as pd
@@ -8,6 +9,7 @@ from scipy import sparse
 
 from sampler.samplers.guided.content import (
     as_points,
+    broad_clusters,
     clusters,
     held_values,
     one_hot,
@@ -19,6 +21,8 @@ from sampler.samplers.guided.survey import Survey
 
 #: How many clusters a covering sample is asked to reach.
 CLUSTERS_PER_NODE, MAX_CLUSTERS = 0.6, 96
+#: The share of the broad clusters that may be given up to hold as many combinations as possible.
+CLUSTERS_TO_SPARE = 0.02
 UNASKED_PER_LIST = 2
 #: A graph is dense if most nodes have more neighbors than this.
 DENSE_DEGREE = 16
@@ -56,28 +60,63 @@ class Coverage:
         is_central = ranks_within(groups, gaps + 1e-6 * luck) == 0
         turns = ranks_within(groups, luck - is_central - 2 * is_given)
         self.queue_place = turns + survey.rng.random(len(nodes))
+        self.twins = survey.twins(nodes)
+        self.copies = np.bincount(self.twins, is_given)
+        self.points, self.tuples = points, tuples
 
     def gain(self, node: int) -> float:
         return float(self.worth[self._items(node)].sum())
 
     def add(self, node: int) -> None:
         self.worth[self._items(node)] = 0
+        self.copies[self.twins[node]] += 1
+
+    def put_tuples_first(self, broad: sparse.csr_array) -> None:
+        """Make a combination outweigh all else, and add broad clusters to reach on the way."""
+        n_tuples = self.tuples.max() + 1
+        choices = np.diff((broad.T @ one_hot(self.tuples)).tocsr().indptr)
+        self.holds = sparse.hstack([self.holds, broad], format="csr")
+        self.worth = np.r_[self.worth, 1 / np.maximum(choices, 1)]  # first those with few ways in
+        self.worth[:n_tuples] = (self.worth[:n_tuples] > 0) * self.worth.sum()
+
+    def fork(self) -> "Coverage":
+        other = copy(self)
+        other.worth, other.copies = self.worth.copy(), self.copies.copy()
+        return other
 
     def _items(self, node: int) -> np.ndarray:
         return self.holds.indices[self.holds.indptr[node] : self.holds.indptr[node + 1]]
 
 
 def most_novel(survey: Survey, bonus: float = 1.0, structure: float = 0.0) -> np.ndarray:
-    """Again and again, the node that adds the most to the coverage."""
+    """Again and again, the node that adds the most to the coverage.
+
+    New combinations go before all else, unless that costs clusters or `bonus` rates them low.
+    """
     nodes = survey.candidates()
     coverage = Coverage(survey, nodes, bonus, structure)
     queue = np.flatnonzero(~survey.nodes["is_barred"][nodes])
     queue = queue[np.argsort(coverage.queue_place[queue])]
     fingerprints = coverage.holds @ survey.rng.random(len(coverage.worth))
     unlike = queue[~pd.Series(fingerprints[queue]).duplicated()]
+    chosen = _greedy(coverage.fork(), queue, unlike, survey.size)
+    is_new = coverage.worth[: coverage.tuples.max() + 1] > 0
+    held, offered = (is_new[np.unique(coverage.tuples[each])].sum() for each in (chosen, unlike))
+    if bonus >= 1 and held < min(offered, survey.size):
+        broad = broad_clusters(coverage.points, survey.rng)
+        coverage.put_tuples_first(broad)
+        rival = _greedy(coverage, queue, unlike, survey.size)
+        given = np.flatnonzero(survey.nodes["is_given"][nodes])
+        before, after = (np.unique(broad[np.r_[given, each]].indices) for each in (chosen, rival))
+        chosen = rival if len(before) - len(after) <= CLUSTERS_TO_SPARE * broad.shape[1] else chosen
+    return nodes[chosen]
+
+
+def _greedy(coverage: Coverage, queue: np.ndarray, unlike: np.ndarray, size: int) -> np.ndarray:
+    """The best of `unlike` while any adds something, and then the queue, twins last."""
     holds = coverage.holds[unlike]
     chosen: list[int] = []
-    while (lacking := survey.size - len(chosen)) and (gains := holds @ coverage.worth).any():
+    while (lacking := size - len(chosen)) and (gains := holds @ coverage.worth).any():
         # Gains only fall, so a node whose gain still stands is the best. Once many have fallen,
         # it is quicker to work them all out again than one at a time.
         patience = 64 + len(unlike) // 20
@@ -93,7 +132,9 @@ def most_novel(survey: Survey, bonus: float = 1.0, structure: float = 0.0) -> np
                 heapq.heappush(heap, (-gain, place))
                 patience -= 1
     rest = queue[~np.isin(queue, chosen)]
-    return nodes[np.r_[chosen, rest[:lacking]].astype(int)]
+    twins = coverage.twins[rest]
+    copies = coverage.copies[twins] + ranks_within(twins, np.arange(len(rest)))
+    return np.r_[chosen, rest[np.argsort(copies, kind="stable")[:lacking]]].astype(int)
 
 
 def most_novel_connected(
@@ -106,11 +147,11 @@ def most_novel_connected(
     # A dull node is worth part of the best that lies behind it.
     scarcity = coverage.holds @ (coverage.worth / np.maximum(coverage.holds.sum(axis=0), 1))
     behind = (links * (scarcity * ~is_closed)).tocsr().argmax(axis=1)
-    heap: list[tuple[float, float, int]] = []
+    heap: list[tuple[float, float, float, int]] = []
 
-    def entry(node: int) -> tuple[float, float, int]:
+    def entry(node: int) -> tuple[float, float, float, int]:
         worth = coverage.gain(node) + 0.5 * coverage.gain(behind[node])
-        return -worth, coverage.queue_place[node], node
+        return -worth, coverage.copies[coverage.twins[node]], coverage.queue_place[node], node
 
     def offer(others: np.ndarray) -> None:
         for other in others[~is_closed[others]].tolist():

@@ -15,6 +15,8 @@ DIMENSIONS = 64
 FIT_ROWS, FIT_ROWS_PER_CLUSTER = 4000, 20
 #: More clusters than this are found in two levels, so that the time stays near linear.
 FLAT_CLUSTERS = 512
+#: Broad clusters are as many as the paper counts, and are found a few times over to even out luck.
+BROAD_CLUSTERS, BROAD_FITS = 32, 4
 SEED_TRIES, LLOYD_STEPS = 4, 8
 
 
@@ -62,10 +64,7 @@ def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) ->
     """Centered points. A number has variance 1, and two unlike categories lie √0.5 apart."""
     numbers = features.numbers[rows]
     dense = [Scaler(numbers).transform(numbers).astype(np.float32)]
-    values, columns = _discrete_values(features, rows)
-    wide: list[sparse.csr_array] = [
-        0.5 * unit_rows(values[:, columns == column]) for column in np.unique(columns)
-    ]
+    wide = [0.5 * _unit_cells(*_discrete_values(features, rows))]
     for vectors in features.vectors:
         if _is_sparse(vectors, rows):
             wide.append(_weighted_by_rarity(_used_dimensions(vectors[rows])))
@@ -78,6 +77,14 @@ def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) ->
     points = np.hstack([*dense, np.zeros((len(rows), 1), np.float32)], dtype=np.float32)
     points -= points.mean(axis=0, dtype=np.float64).astype(np.float32)
     return _principal(points, rng) if points.shape[1] > 2 * DIMENSIONS else points
+
+
+def _unit_cells(values: sparse.csr_array, columns: np.ndarray) -> sparse.csr_array:
+    """Each node's values of one column with length 1 together, however many tags they are."""
+    owners = np.repeat(np.arange(values.shape[0]), np.diff(values.indptr))
+    cells = owners * (columns.max(initial=0) + 1) + columns[values.indices]
+    lengths = np.sqrt(np.bincount(cells), dtype=np.float32)[cells]
+    return sparse.csr_array((1 / lengths, values.indices, values.indptr), values.shape)
 
 
 def unit_rows(matrix: Matrix) -> Matrix:
@@ -95,9 +102,13 @@ def _standardized(block: np.ndarray) -> np.ndarray:
 
 
 def _weighted_by_rarity(counts: sparse.csr_array) -> sparse.csr_array:
-    """Tf-idf among these rows."""
+    """Tf-idf among these rows. A row's smallest entry counts as 1, so no unit matters."""
+    sizes, amounts = np.diff(counts.indptr), np.abs(counts.data, dtype=np.float64)
+    amounts /= np.repeat(
+        np.minimum.reduceat(amounts, counts.indptr[:-1][sizes > 0]), sizes[sizes > 0]
+    )
     rarity = 1 + np.log((1 + counts.shape[0]) / (1 + np.bincount(counts.indices)))
-    cells = np.sign(counts.data) * np.log1p(np.abs(counts.data)) * rarity[counts.indices]
+    cells = np.sign(counts.data) * np.log1p(amounts) * rarity[counts.indices]
     arrays = cells.astype(np.float32), counts.indices, counts.indptr
     return unit_rows(sparse.csr_array(arrays, counts.shape))
 
@@ -130,6 +141,12 @@ def clusters(
             inner, gaps[members] = clusters(points[members], part, rng)
             labels[members], first = first + inner, first + part
     return labels, gaps
+
+
+def broad_clusters(points: np.ndarray, rng: np.random.Generator) -> sparse.csr_array:
+    """A 0/1 matrix of the points by the clusters of several coarse fits."""
+    fits = [one_hot(clusters(points, BROAD_CLUSTERS, rng)[0]) for _ in range(BROAD_FITS)]
+    return sparse.hstack(fits, format="csr")
 
 
 def _centers(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:

@@ -1,6 +1,5 @@
 """Explorers: which list, profile or search page to buy next, within the budget."""
 
-from abc import ABC, abstractmethod
 from collections import Counter
 from collections.abc import Hashable
 
@@ -35,15 +34,23 @@ SPARE_TRIES = 8
 WALK_PATIENCE = 100
 
 
-class Explorer(ABC):
+class Explorer:
     """Buys lists and profiles in rounds, and spreads a budget of profiles evenly over the lists."""
 
     def __init__(self, survey: Survey) -> None:
         self.survey = survey
 
-    @abstractmethod
     def buy_lists(self, count: int) -> bool:
         """Buy from one to `count` lists. Returns False if there is none to buy."""
+        if not len(nodes := self.survey.unqueried()):
+            return False
+        if count < len(nodes):
+            nodes = draw(self.survey.rng, nodes, self.list_odds(nodes), count)
+        self.survey.query(nodes)
+        return True
+
+    def list_odds(self, unqueried: np.ndarray) -> np.ndarray:
+        return self.profile_odds(unqueried)
 
     def profile_odds(self, unread: np.ndarray) -> np.ndarray:
         return np.ones(len(unread))
@@ -114,22 +121,17 @@ def survey_everything(survey: Survey, *, links: bool) -> None:
 class ByFinds(Explorer):
     """Goes where new combinations and rare values were found, and away from the well trodden."""
 
-    def buy_lists(self, count: int) -> bool:
+    def list_odds(self, nodes: np.ndarray) -> np.ndarray:
         survey = self.survey
-        if not len(nodes := survey.unqueried()):
-            return False
         read = np.flatnonzero(survey.nodes["is_read"])
         tuples, sightings = survey.tuples(read), np.maximum(survey.nodes["sightings"][nodes], 1)
         shares = self._shares_of_finds(read, tuples)[nodes]
         # Long lists pay while few nodes are known, and a node seen often is likely to have one.
         if lists_bought(survey.meter) < OPENING * survey.size and survey.rng.random() < 0.5:
-            odds = shares**2 * sightings**3.0
-        else:
-            values = held_values(*survey.features(read))[0]
-            rarity = (values @ (1 / values.sum(axis=0)) + 1e-9) / np.bincount(tuples)[tuples]
-            odds = (shares * np.sqrt(rarity[np.searchsorted(read, nodes)]) / sightings) ** 3
-        survey.query(draw(survey.rng, nodes, odds, count))
-        return True
+            return shares**2 * sightings**3.0
+        values = held_values(*survey.features(read))[0]
+        rarity = (values @ (1 / values.sum(axis=0)) + 1e-9) / np.bincount(tuples)[tuples]
+        return (shares * np.sqrt(rarity[np.searchsorted(read, nodes)]) / sightings) ** 3
 
     def profile_odds(self, unread: np.ndarray) -> np.ndarray:
         nodes = self.survey.nodes
@@ -146,13 +148,6 @@ class ByFinds(Explorer):
 
 class Outward(Explorer):
     """Heads away from the start along many paths, and leans against hubs and their crowds."""
-
-    def buy_lists(self, count: int) -> bool:
-        survey = self.survey
-        if not len(nodes := survey.unqueried()):
-            return False
-        survey.query(draw(survey.rng, nodes, self.profile_odds(nodes), count))
-        return True
 
     def profile_odds(self, unread: np.ndarray) -> np.ndarray:
         nodes, n_lists = self.survey.nodes, self.survey.lists.length

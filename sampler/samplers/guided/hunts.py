@@ -20,42 +20,51 @@ class Hunt:
 
     def __init__(self, survey: Survey, where: Where) -> None:
         self.survey, self.test = survey, as_test(where)
-        self.matches: list[int] = []
-        self.tested = np.zeros(0, bool)
+        self.n_found = 0
         meter = survey.meter
         limit_on_profiles = min(meter.max_attribute_queries, meter.max_queries)
         #: Only a budget of lists alone makes profiles free.
         self.reads_all = limit_on_profiles == UNLIMITED > meter.max_neighbor_queries
 
+    @property
+    def is_match(self) -> np.ndarray:
+        return self.survey.nodes["is_match"]
+
     def run(self) -> None:
         survey = self.survey
         survey.nodes["is_reached"][:] |= survey.nodes["is_given"]  # members held already are leads
-        while len(self.found()) < survey.size:
+        self._test(np.flatnonzero(survey.nodes["is_read"]))
+        while self.n_found < survey.size:
             unread, unqueried = survey.unread(), survey.unqueried()
             afford_rows(survey.meter, 1)
             if len(unread) and self.reads_all:
-                survey.read(unread)
+                self.read(unread)
             elif len(unread) or len(unqueried):
                 spent = lists_bought(survey.meter)
                 spent += 0 if self.reads_all else survey.meter.attribute_queries
-                self.members = survey.members()
+                count = max(int(ROUND_SHARE * spent), 1)
                 if len(unread) and not survey.lists_left():
                     unqueried = unqueried[:0]
-                self.buy(unread, unqueried, max(int(ROUND_SHARE * spent), 1))
+                if len(unread) + len(unqueried) > count:
+                    self.members = survey.members()
+                    self.buy(unread, unqueried, count)
+                elif len(unread):  # a round can buy all there is, so nothing needs weighing
+                    self.read(unread)
+                else:
+                    survey.query(unqueried)
             else:
                 restart(survey, is_needed=True)
 
-    def found(self) -> np.ndarray:
-        """The matches that may be returned, in the order found."""
-        nodes = self.survey.nodes
-        tested = np.pad(self.tested, (0, nodes.length - len(self.tested)))
-        new = np.flatnonzero(nodes["is_read"] & ~tested)
-        self.matches += new[[self.test(row) for row in self.survey.rows(new)]].tolist()
-        self.tested = nodes["is_read"].copy()
-        self.is_match = np.zeros(nodes.length, bool)
-        self.is_match[self.matches] = True
-        matches = np.array(self.matches, int)
-        return matches[~nodes["is_barred"][matches]]
+    def read(self, nodes: np.ndarray) -> np.ndarray:
+        """Buy profiles. Returns the nodes that the budget paid for."""
+        self.survey.read(nodes)
+        self._test(read := nodes[self.survey.nodes["is_read"][nodes]])
+        return read
+
+    def _test(self, nodes: np.ndarray) -> None:
+        matches = nodes[[self.test(row) for row in self.survey.rows(nodes)]]
+        self.is_match[matches] = True
+        self.n_found += np.count_nonzero(~self.survey.nodes["is_barred"][matches])
 
     def of_owners(self, per_node: np.ndarray) -> np.ndarray:
         return np.r_[0, per_node[self.survey.lists["owner"][1:]]]
@@ -71,7 +80,7 @@ class Hunt:
             self.survey.query(self.best(matches, votes[matches], count))
         elif len(unread) and (votes[unread].any() or not len(unqueried) or self._reads_next()):
             voted = unread[votes[unread] > 0] if votes[unread].any() else unread
-            self.survey.read(self.best(voted, votes[voted], count))
+            self.read(self.best(voted, votes[voted], count))
         else:
             self.survey.query(self.best(unqueried, votes[unqueried], count))
 
@@ -119,7 +128,7 @@ class LearningHunt(Hunt):
         self.lesson: tuple[np.ndarray, np.ndarray] | None = None
 
     def buy(self, unread: np.ndarray, unqueried: np.ndarray, count: int) -> None:
-        survey, nodes = self.survey, self.survey.nodes
+        survey = self.survey
         self._learn_from_lists()
         of_profiles, of_lists = self._clues()
         chances = self.profile_rate(of_profiles[unread])
@@ -132,9 +141,7 @@ class LearningHunt(Hunt):
             wants_votes = len(matches) and chance < SURE
             is_lost = chance < LOST and profiles > PROFILES_PER_LIST * lists
             if not len(unqueried) or not (wants_votes or is_lost):
-                survey.read(picks)
-                self.found()
-                read = picks[nodes["is_read"][picks]]
+                read = self.read(picks)
                 self.profile_rate.learn(of_profiles[read], self.is_match[read])
                 return
             unqueried = matches if len(matches) else unqueried
@@ -178,7 +185,8 @@ class LearningHunt(Hunt):
 
     def _likeness(self) -> np.ndarray:
         """How much more often each node's values occur among matches than among all nodes read."""
-        likeness, read = np.zeros(self.survey.nodes.length), np.flatnonzero(self.tested)
+        nodes = self.survey.nodes
+        likeness, read = np.zeros(nodes.length), np.flatnonzero(nodes["is_read"])
         values: sparse.csr_array = held_values(*self.survey.features(read))[0]
         is_match = self.is_match[read].astype(float)
         held, hits = values.sum(axis=0), values.T @ is_match

@@ -21,6 +21,7 @@ _NODE = {
     "is_reached": bool,  # a given node is not, until a reply shows that it is still there
     "is_given": bool,
     "is_barred": bool,  # excluded or given
+    "is_match": bool,  # in the group that a hunt looks for
     "sightings": np.int32,  # the lists that hold it
     "shown_by": np.int32,  # the first of those, or 0 for none
     "list": np.int32,  # its own, or 0
@@ -66,6 +67,8 @@ class Survey:
         self.lists.append(owner=np.array([-1]))
         self._links = Columns(node=np.int32)
         self._number_of = np.zeros(0, np.int32)  # by handle, counting from 1
+        self._open, self._n_opened = np.zeros(0, int), 0
+        self._n_eligible = 0
         self._excluded = self.backend.handles(request.exclude)
 
     def begin(self) -> None:
@@ -73,6 +76,7 @@ class Survey:
         self.starts = self.reach(self.backend.handles(self.request.starts))
         self.read(self.starts)
         given = self._number(self.backend.handles(self.request.given))
+        self._n_eligible -= np.count_nonzero(self._is_eligible(given))
         self.nodes["is_given"][given] = self.nodes["is_barred"][given] = True
         self.read(given[~self.nodes["is_read"][given]])
 
@@ -85,15 +89,26 @@ class Survey:
         return min(meter.max_attribute_queries - meter.attribute_queries, queries_left(meter))
 
     def unread(self) -> np.ndarray:
-        return np.flatnonzero(self.nodes["is_reached"] & ~self.nodes["is_read"])
+        nodes = self._frontier()
+        return nodes[~self.nodes["is_read"][nodes]]
 
     def unqueried(self) -> np.ndarray:
         """The nodes whose profile is known and whose list is not."""
-        nodes = self.nodes
-        return np.flatnonzero(nodes["is_reached"] & nodes["is_read"] & ~nodes["is_queried"])
+        nodes = self._frontier()
+        return nodes[self.nodes["is_read"][nodes]]
+
+    def _frontier(self) -> np.ndarray:
+        """The nodes with something left to buy, in a time that does not grow with the others."""
+        table, nodes = self.nodes, np.r_[self._open, np.arange(self._n_opened, self.nodes.length)]
+        self._open = nodes = nodes[~(table["is_read"][nodes] & table["is_queried"][nodes])]
+        self._n_opened = table.length
+        return nodes[table["is_reached"][nodes]]
+
+    def _is_eligible(self, nodes: np.ndarray) -> np.ndarray:
+        return self.nodes["is_read"][nodes] & ~self.nodes["is_barred"][nodes]
 
     def n_eligible(self) -> int:
-        return int(np.count_nonzero(self.nodes["is_read"] & ~self.nodes["is_barred"]))
+        return int(self._n_eligible)
 
     def query(self, nodes: np.ndarray) -> None:
         """Buy these nodes' lists, or as many as the budget allows."""
@@ -124,6 +139,7 @@ class Survey:
             self.meter.attribute_queries += len(batch) * is_charged
             self.nodes["is_read"][batch] = True
             self.nodes["is_barred"][batch] |= self.backend.is_excluded(handles)
+            self._n_eligible += np.count_nonzero(self._is_eligible(batch))
 
     def restart(self, tries: int) -> bool:
         """Look for a random node that was not seen yet. Returns whether there was one."""
@@ -168,6 +184,10 @@ class Survey:
     def tuples(self, nodes: np.ndarray) -> np.ndarray:
         """Each node's combination of discrete values, numbered by first appearance."""
         return pd.factorize(self.backend.tuples(self.nodes["handle"][nodes]))[0]
+
+    def twins(self, nodes: np.ndarray) -> np.ndarray:
+        """Each node's whole row of content, numbered by first appearance."""
+        return pd.factorize(self.backend.twins(self.nodes["handle"][nodes]))[0]
 
     def rows(self, nodes: np.ndarray) -> list[Row]:
         """A dict for each of these nodes, which were read, with None for a missing value."""

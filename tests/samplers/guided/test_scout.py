@@ -3,13 +3,21 @@ import numpy as np
 import pytest
 from scipy import sparse
 
-from sampler import AttributedGraph, FunctionSource, Scout, SourceExhausted, make_sampler
+from sampler import (
+    AttributedGraph,
+    FunctionSource,
+    Scout,
+    SourceExhausted,
+    load_dataset,
+    make_sampler,
+)
 from sampler.samplers.guided.choosers import Coverage, most_novel
 from sampler.samplers.guided.explorers import survey_everything
 from sampler.samplers.guided.survey import Survey
 from sampler.sources.memory import GraphSource
 from sampler.sources.meter import UNLIMITED
 from sampler.sources.request import Request
+from sampler.tasks import ClusterCoverage
 from tests.graphs import attributed, random_graph
 
 
@@ -102,3 +110,58 @@ def test_the_words_of_a_bag_are_covered(form):
     bags[:, 0] = bags[17, 1:40] = bags[99, 40:70] = bags[150, 30:50] = 1
     graph = AttributedGraph.from_arrays(np.array(nx.star_graph(199).edges), form(bags))
     assert sorted(Scout().sample(graph, 2).nodes) == [17, 99]
+
+
+@pytest.mark.parametrize("method", [make_sampler("scout_star"), Scout(), Scout(connected=True)])
+@pytest.mark.parametrize("seed", range(3))
+def test_no_twin_is_taken_while_an_unseen_row_is_left(method, seed):
+    rows = np.random.default_rng(seed).normal(size=20)
+    x = np.r_[rows, np.repeat(rows[:5], 30)]
+    sample = method.sample(attributed(nx.complete_graph(len(x)), x=x), 20, seed)
+    assert sorted(sample.to_frame()["x"]) == sorted(rows)
+
+
+def test_the_twin_of_a_node_held_already_comes_last():
+    graph = attributed(nx.empty_graph(40), x=np.arange(40.0) % 20)
+    sample = make_sampler("scout_star").sample(graph, 10, given=range(10), exclude=[15])
+    assert sorted(sample.to_frame()["x"]) == list(range(10, 20))
+
+
+def crowded_kind(spread):
+    """Half of the nodes share one combination and are so widely spread. The rest have 100."""
+    rng, nodes = np.random.default_rng(0), np.arange(2000)
+    x, y = rng.normal(size=(2, 2000)) * np.where(nodes < 1000, spread, 1)
+    a, b = (np.where(nodes < 1000, "common", each.astype(str)) for each in divmod(nodes % 100, 10))
+    return attributed(nx.empty_graph(2000), a=list(a), b=list(b), x=x, y=y)
+
+
+def test_every_pick_is_a_new_combination_unless_that_costs_clusters():
+    method, task = make_sampler("scout_star"), ClusterCoverage()
+    assert not method.sample(crowded_kind(0), 100).to_frame().duplicated(["a", "b"]).any()
+    wide = crowded_kind(100)
+    assert task.score(wide, method.sample(wide, 100))["cluster_coverage_k32"] > 0.8
+
+
+def test_openflights_reaches_the_ceiling_of_combinations(data_dir):
+    graph = load_dataset("openflights", data_dir).largest_component()
+    sample = make_sampler("scout_star").sample(graph, 0.05)
+    assert not sample.to_frame()[list(graph.schema.discrete)].duplicated().any()
+
+
+def test_the_unit_of_a_sparse_vector_changes_nothing():
+    counts = sparse.csr_array(np.random.default_rng(0).poisson(0.1, (300, 200)).astype(float))
+    edges = np.array(nx.cycle_graph(300).edges)
+    for name in ("scout_star", "represent_star"):
+        graphs = (AttributedGraph.from_arrays(edges, counts * unit) for unit in (1, 2**-10, 2**10))
+        assert len({tuple(make_sampler(name).sample(each, 30).nodes) for each in graphs}) == 1
+
+
+def test_the_work_on_columns_of_categories_does_not_grow_with_their_square(monkeypatch):
+    cells = np.random.default_rng(0).choice(["no", "yes"], (300, 50))
+    graph = attributed(nx.empty_graph(50), **{f"c{n}": column for n, column in enumerate(cells)})
+    sliced, cut = [], sparse.csr_array.__getitem__
+    monkeypatch.setattr(
+        sparse.csr_array, "__getitem__", lambda m, key: sliced.append(m.nnz) or cut(m, key)
+    )
+    make_sampler("scout_star").sample(graph, 5)
+    assert 0 < sum(sliced) < 20 * cells.size
