@@ -9,6 +9,9 @@ from tempfile import TemporaryDirectory
 
 from sampler.errors import ParameterError
 
+#: What a killed write leaves behind is in a folder whose name starts with this.
+UNFINISHED = ".unfinished-"
+
 
 @contextmanager
 def atomic_path(path: Path) -> Iterator[Path]:
@@ -16,7 +19,7 @@ def atomic_path(path: Path) -> Iterator[Path]:
     target = Path(os.path.realpath(path))  # a link stays a link
     target.parent.mkdir(parents=True, exist_ok=True)
     # A folder, because a temporary file would keep its private permissions.
-    with TemporaryDirectory(prefix=".unfinished-", dir=target.parent) as folder:
+    with TemporaryDirectory(prefix=UNFINISHED, dir=target.parent) as folder:
         unfinished = Path(folder, path.name)
         yield unfinished
         if target.exists():

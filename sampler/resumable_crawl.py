@@ -4,7 +4,7 @@ import errno
 import json
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -16,6 +16,7 @@ from sampler.estimates.values import indicators
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
 from sampler.io import crawl_folder
+from sampler.io.crawl_opt_outs import remove_nodes
 from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
 from sampler.samplers.sample import Sample
@@ -46,6 +47,8 @@ class CrawlResult:
     written : bool
         Whether the folder holds this sample. It is False if this one is unfinished, and the folder
         keeps an earlier one that is finished.
+    earlier : pathlib.Path or None
+        The subfolder that now keeps the sample which the folder held before, if there was need.
 
     Examples
     --------
@@ -61,6 +64,7 @@ class CrawlResult:
     watched: WatchedSource
     facts: dict[str, Any]
     written: bool
+    earlier: Path | None = None
 
 
 def crawl(
@@ -78,6 +82,7 @@ def crawl(
     facts of the run in crawl.json. `read_graph` opens it. A web source also commits each reply to
     cache.sqlite before using it. So after an interruption, the same call continues the crawl and
     ends with the sample of an unbroken one. Another size, seed or method reuses that cache.
+    A finished sample with nodes that the new one lacks moves to earlier/1, earlier/2 and so on.
 
     Parameters
     ----------
@@ -109,6 +114,8 @@ def crawl(
     ------
     FetchError
         If the server is down or gives no usable reply. Every reply so far is kept.
+    DataError
+        If the folder's sample was edited. It is never replaced.
 
     Warns
     -----
@@ -138,19 +145,42 @@ def crawl(
         options[name] = list(map(source.node_id, ids) if isinstance(source, CachedSource) else ids)
     run = partial(_run, source, folder, method, {"size": size, "seed": seed, **options})
     with _advice_on_errors(folder), crawl_folder.claimed(folder, type(source).__name__):
-        if not isinstance(source, CachedSource):
-            return run(None if start is None else starts)
-        with source.opened(folder / crawl_folder.CACHE):
-            try:
-                return _in_stages(source, starts, run)
-            except (FetchError, KeyboardInterrupt) as error:
-                # What the cache alone gives is the sample so far.
-                with suppress(SamplerError):
-                    run(source.begin_run(starts, 0))
-                error.add_note(f"Every reply so far is kept in {folder}. Run again to continue.")
-                raise
-            finally:
-                crawl_folder.remove_nodes(folder, source.has_opted_out)
+        before = set(crawl_folder.earlier_samples(folder))
+        if isinstance(source, CachedSource):
+            result = _with_cache(source, folder, starts, run)
+        else:
+            crawl_folder.require_unedited(folder)
+            result = run(None if start is None else starts)
+        added = set(crawl_folder.earlier_samples(folder)) - before
+        return replace(result, earlier=min(added, default=None))
+
+
+def _with_cache(
+    source: CachedSource,
+    folder: Path,
+    starts: list[Hashable],
+    run: Callable[[list[Hashable]], CrawlResult],
+) -> CrawlResult:
+    """Each stage is a whole run over the cache, so a kill leaves a recent sample in the folder."""
+    fetched = 0
+    with source.opened(folder / crawl_folder.CACHE):
+        try:
+            while True:
+                remove_nodes(folder, source.has_opted_out)
+                crawl_folder.require_unedited(folder)
+                replies = max(FIRST_STAGE, fetched // 2)
+                result = run(source.begin_run(starts, replies))
+                if not source.paused:
+                    return result
+                fetched += replies
+        except (FetchError, KeyboardInterrupt) as error:
+            # What the cache alone gives is the sample so far.
+            with suppress(SamplerError):
+                run(source.begin_run(starts, 0))
+            error.add_note(f"Every reply so far is kept in {folder}. Run again to continue.")
+            raise
+        finally:
+            remove_nodes(folder, source.has_opted_out)
 
 
 @contextmanager
@@ -161,19 +191,6 @@ def _advice_on_errors(folder: Path) -> Iterator[None]:
         if error.errno in (errno.ENOSPC, errno.EDQUOT):
             error.add_note(f"The disk of {folder} is full. Make room, and run again to continue.")
         raise
-
-
-def _in_stages(
-    source: CachedSource, starts: list[Hashable], run: Callable[[list[Hashable]], CrawlResult]
-) -> CrawlResult:
-    """Each stage is a whole run over the cache, so a kill leaves a recent sample in the folder."""
-    fetched = 0
-    while True:
-        replies = max(FIRST_STAGE, fetched // 2)
-        result = run(source.begin_run(starts, replies))
-        if not source.paused:
-            return result
-        fetched += replies
 
 
 class _Recorded(WatchedSource):

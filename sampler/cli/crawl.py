@@ -50,14 +50,18 @@ def main(arguments: Sequence[str]) -> None:
             "Leave them out."
         )
     method = sampler_from(options, "scout")
-    if any(path.resolve().is_relative_to(options.out.resolve()) for path in id_files(options)):
-        raise ParameterError("The crawl would replace the ids that it reads. Name another --out.")
     ids: dict[str, Any] = {name: ids_from(options, name) for name in ("start", "exclude", "given")}
     ids["start"].insert(0, options.first)
 
     # Imported here, so that --help and mistakes do not wait for them.
     from sampler.cli.crawl_report import print_crawl, shown_progress
+    from sampler.io.crawl_folder import RESULTS
 
+    replaced = {(options.out / name).resolve() for name in ("", *RESULTS)}
+    if any(path.resolve() in replaced for path in id_files(options)):
+        raise ParameterError(
+            "The crawl would replace the ids that it reads. Give a copy, or name another --out."
+        )
     # A live network has no end, so there only a limit can stand in for a size.
     has_end = not is_web or "max_requests" in web or any(limits_from(options).values())
     size = options.size or (None if options.where and has_end else 500)

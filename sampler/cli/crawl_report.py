@@ -66,6 +66,8 @@ def print_crawl(result: CrawlResult, folder: Path) -> None:
     else:
         say(f"No weights: {sample.weights_withheld}")
         say("So there are no estimates for the whole network.")
+    if result.earlier:
+        say(f"The earlier sample in this folder is kept in {result.earlier}")
     if result.written:
         say(f"The sample is in {folder / SAMPLE}")
     else:

@@ -5,7 +5,7 @@ from collections.abc import Hashable, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sampler.atomic import atomic_path, check_output
+from sampler.atomic import check_output
 from sampler.cli.graph_options import graph_parser, input_files, read_from
 from sampler.cli.sampler_options import (
     add_sampler_options,
@@ -21,14 +21,14 @@ from sampler.io.write import (
     TABLE_EXTENSIONS,
     check_edges_path,
     check_sample_path,
-    write_sample,
+    write_drafts,
 )
+from sampler.ownership import replacing, require_unedited
 
 if TYPE_CHECKING:
     from sampler.graph.attributed import AttributedGraph
 
 PLOT_EXTENSIONS = (".png", ".pdf", ".svg")
-_PLOT_MARK = "Drawn by sampler sample"  # in a figure's metadata
 
 
 def main(arguments: Sequence[str]) -> None:
@@ -71,17 +71,18 @@ def main(arguments: Sequence[str]) -> None:
         if not any(limit is not None for limit in limits.values()):
             raise ParameterError("No node matches. Check --where against `sampler inspect`.")
         raise ParameterError("The query budget does not pay for a single node. Raise it.")
-    write_sample(sample, options.out, edges=options.out_edges)
+    with replacing(filter(None, (options.out, options.out_edges, plot)), "name") as drafts:
+        write_drafts(sample, drafts[options.out], drafts.get(options.out_edges))
+        if plot:
+            from sampler.plot.figure import sample_figure
+
+            share = f"{len(sample):,} of {graph.n_nodes:,} nodes"
+            figure = sample_figure(graph, sample, f"{options.edges.name}: {share} by {method.name}")
+            figure.savefig(drafts[plot], dpi=150, metadata={"Creator": "Drawn by sampler sample"})
     print_sample(graph, sample, f"{method.name} with seed {options.seed}", options.out)
     if options.out_edges:
         say(f"The edges are in {options.out_edges}")
     if plot:
-        from sampler.plot.figure import sample_figure
-
-        title = f"{options.edges.name}: {len(sample):,} of {graph.n_nodes:,} nodes by {method.name}"
-        with atomic_path(plot) as unfinished:
-            figure = sample_figure(graph, sample, title)
-            figure.savefig(unfinished, dpi=150, metadata={"Creator": _PLOT_MARK})
         say(f"The figure is in {plot}")
 
 
@@ -121,11 +122,7 @@ def _plot_path(options: Namespace) -> Path | None:
         return None
     path = options.out.with_suffix(".png") if options.plot is True else options.plot
     check_output(path, _inputs(options), "--plot")
-    if options.plot is True and path.exists() and _PLOT_MARK.encode() not in path.read_bytes():
-        raise ParameterError(
-            f"The figure would replace {path}, which this command did not draw. Name a file after "
-            "--plot: another, or this one to replace it."
-        )
+    require_unedited(path, "--plot")
     if path.suffix.lower() not in PLOT_EXTENSIONS:
         raise ParameterError(
             f"Cannot tell a format for figures from the name {path}. "

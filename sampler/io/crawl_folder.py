@@ -2,7 +2,8 @@
 
 import json
 import re
-from collections.abc import Callable, Hashable, Iterable, Iterator
+import shutil
+from collections.abc import Hashable, Iterable, Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -10,18 +11,29 @@ from typing import Any
 import pandas as pd
 from filelock import FileLock, Timeout
 
-from sampler.atomic import atomic_path, check_output, write_text
+from sampler.atomic import UNFINISHED, atomic_path, check_output, write_text
 from sampler.errors import DataError, ParameterError
 from sampler.io.saved import load_graph
 from sampler.io.spreadsheet import write_csv
-from sampler.io.write import Writable, write_sample
+from sampler.io.write import Writable, write_drafts
+from sampler.io.write.tables import node_table, weight_column
+from sampler.ownership import (
+    EARLIER,
+    digest,
+    is_as_written,
+    new_earlier,
+    read_listing,
+    recording,
+    refuse_to_replace,
+)
 
 VERSION = 1
 MANIFEST, CACHE, LOCK = "crawl.json", "cache.sqlite", ".lock"
 RESULTS = SAMPLE, EDGES, GRAPH = "sample.csv", "edges.csv", "graph.bin"
-_OWN_FILES = (MANIFEST, CACHE, f"{CACHE}-wal", LOCK, *RESULTS)
+LISTING = ".crawl_files.json"
+_OWN_FILES = (MANIFEST, CACHE, f"{CACHE}-wal", LOCK, LISTING, *RESULTS)
 # A manifest without `finished` tells an unfinished sample by these words alone.
-_UNFINISHED = re.compile("the crawl has not finished|requests allowed are used up")
+_NOT_FINISHED = re.compile("the crawl has not finished|requests allowed are used up")
 
 
 def is_crawl_folder(path: Path) -> bool:
@@ -60,25 +72,68 @@ def claimed(folder: Path, source: str) -> Iterator[None]:
             f"Another crawl is running in {folder}. Wait for it, or choose another folder."
         ) from None
     with held:
+        # What a killed crawl was writing may hold accounts that opt out later.
+        for place in (folder, folder / EARLIER, *earlier_samples(folder)):
+            for left in place.glob(f"{UNFINISHED}*/"):
+                shutil.rmtree(left)
         taken = [name for name in (CACHE, *RESULTS) if (folder / name).exists()]
         if not is_crawl_folder(folder):
             if taken:
                 raise ParameterError(
                     f"{folder} has a {taken[0]} that no crawl wrote. Choose another folder."
                 )
-            _write_manifest(folder, {"source": source, "complete": False})
+            write_manifest(folder / MANIFEST, {"source": source, "complete": False})
         elif (before := read_manifest(folder).get("source")) != source and taken:
             raise ParameterError(f"{folder} holds a crawl of a {before}. Choose another folder.")
         elif before != source:
-            _write_manifest(folder, {"source": source, "complete": False})
+            write_manifest(folder / MANIFEST, {"source": source, "complete": False})
         _make_private(folder)
         yield
 
 
 def holds_finished_sample(folder: Path) -> bool:
     facts = read_manifest(folder)
-    ended = facts.get("sampled") and not _UNFINISHED.search(facts.get("stop_reason") or "")
+    ended = facts.get("sampled") and not _NOT_FINISHED.search(facts.get("stop_reason") or "")
     return bool(facts.get("finished", ended)) and (folder / SAMPLE).exists()
+
+
+def earlier_samples(folder: Path) -> list[Path]:
+    """The finished samples that newer ones took the place of. Each is a crawl's folder."""
+    return sorted(path.parent for path in folder.glob(f"{EARLIER}/[0-9]*/{MANIFEST}"))
+
+
+def _unchanged_files(folder: Path) -> set[str]:
+    listed = read_listing(folder / LISTING)
+    return {
+        name for name in (MANIFEST, *RESULTS) if is_as_written(folder / name, listed.get(name, ()))
+    }
+
+
+def edited_files(folder: Path) -> set[str]:
+    """Release 0.1.0 listed nothing, so there only a sheet's header can show an edit."""
+    listed = read_listing(folder / LISTING)
+    others = {name for name in (MANIFEST, *RESULTS) if (folder / name).exists()}
+    others -= _unchanged_files(folder)
+    return {name for name in others if name in listed or _has_other_columns(folder, name)}
+
+
+def _has_other_columns(folder: Path, name: str) -> bool:
+    if name not in (SAMPLE, EDGES):
+        return False
+    try:
+        header = list(pd.read_csv(folder / name, nrows=0))
+        columns = list(node_table(load_graph(folder / GRAPH), None))
+    except (ValueError, FileNotFoundError):
+        return True
+    own = (
+        [columns, [*columns, weight_column(columns)]] if name == SAMPLE else [["source", "target"]]
+    )
+    return [each.removeprefix("'") for each in header] not in own
+
+
+def require_unedited(folder: Path) -> None:
+    edited = edited_files(folder)
+    refuse_to_replace([folder / name for name in RESULTS if name in edited], "folder")
 
 
 def write_results(
@@ -87,63 +142,72 @@ def write_results(
     links: Iterable[tuple[Hashable, Hashable]],
     facts: dict[str, Any],
 ) -> None:
-    if not len(sample):
-        return _write_no_results(folder, facts)
-    with _replaced_together(folder, facts) as new:
-        sample.to_graph().save(new[GRAPH])
-        write_sample(sample, new[SAMPLE])
-        write_csv(pd.DataFrame(list(links), columns=["source", "target"]), new[EDGES])
-
-
-def remove_nodes(folder: Path, is_unwanted: Callable[[Hashable], bool]) -> None:
-    """Take nodes out of the sample that the folder holds, and leave the other rows as they are."""
-    if not all((folder / name).exists() for name in RESULTS):
-        return
-    graph = load_graph(folder / GRAPH)
-    if not (unwanted := set(filter(is_unwanted, graph.ids.tolist()))):
-        return
-    staying = [node for node in graph.ids.tolist() if node not in unwanted]
-    facts = read_manifest(folder)
-    facts.update(sampled=len(staying), complete=False, estimates=None)
-    facts["finished"] = bool(staying) and holds_finished_sample(folder)
-    facts["stop_reason"] = "accounts opted out after they were drawn"
-    web = facts.get("web") or {}
-    for name in web.keys() & {"hidden_lists", "cut_lists", "failed"}:
-        web[name] = [node for node in web[name] if node not in unwanted]
-    if not staying:
-        return _write_no_results(folder, facts)
-    graph = graph.subgraph(staying)
-    # A cell has an apostrophe before it if it starts like a formula.
-    cells = [f"{guard}{node}" for node in unwanted for guard in ("", "'")]
-    with _replaced_together(folder, facts) as new:
-        graph.save(new[GRAPH])
-        for name, id_columns in ((SAMPLE, 1), (EDGES, 2)):
-            table = pd.read_csv(folder / name, dtype=str, na_filter=False)
-            table = table[~table.iloc[:, :id_columns].isin(cells).any(axis=1)]
-            table.to_csv(new[name], index=False, lineterminator="\r\n")
+    """A full disk leaves every earlier file as it was."""
+    graph = sample.to_graph() if len(sample) else None
+    with ExitStack() as record, ExitStack() as moves:
+        names = (MANIFEST,) if graph is None else (MANIFEST, *RESULTS)
+        new = {name: moves.enter_context(atomic_path(folder / name)) for name in names}
+        write_manifest(new[MANIFEST], facts)
+        if graph is not None:
+            graph.save(new[GRAPH])
+            write_drafts(sample, new[SAMPLE])
+            write_csv(pd.DataFrame(list(links), columns=["source", "target"]), new[EDGES])
+        for draft in new.values():
+            _restrict(draft, 0o600)
+        digests = {name: digest(draft) for name, draft in new.items()}
+        require_unedited(folder)
+        if _would_lose(folder, [] if graph is None else graph.ids.tolist(), digests):
+            _copy_to_earlier(folder)
+        for name in set(RESULTS) - new.keys():
+            (folder / name).unlink(missing_ok=True)
+        record.enter_context(_recording(folder, digests))
 
 
 @contextmanager
-def _replaced_together(folder: Path, facts: dict[str, Any]) -> Iterator[dict[str, Path]]:
-    """Places to write the results to. A full disk leaves every earlier file as it was."""
-    with ExitStack() as stack:
-        names = (MANIFEST, *RESULTS)
-        new = {name: stack.enter_context(atomic_path(folder / name)) for name in names}
-        yield new
-        _write_manifest(new[MANIFEST].parent, facts)
-        for path in new.values():
-            _restrict(path, 0o600)
+def amending(folder: Path, name: str) -> Iterator[Path]:
+    """A place to write a file's correction to. An edited file still counts as edited."""
+    with ExitStack() as record, atomic_path(folder / name) as draft:
+        yield draft
+        if name in _unchanged_files(folder):
+            record.enter_context(_recording(folder, {name: digest(draft)}))
 
 
-def _write_no_results(folder: Path, facts: dict[str, Any]) -> None:
-    for name in RESULTS:
-        (folder / name).unlink(missing_ok=True)
-    _write_manifest(folder, facts)
+@contextmanager
+def _recording(folder: Path, digests: dict[str, str]) -> Iterator[None]:
+    with recording(folder / LISTING, read_listing(folder / LISTING), digests):
+        _restrict(folder / LISTING, 0o600)
+        yield
+
+
+def _would_lose(folder: Path, nodes: list[Hashable], digests: dict[str, str]) -> bool:
+    """Whether the folder has a finished sample's node, or may have an edit, that the new lacks."""
+    unsure = {name for name in (SAMPLE, EDGES) if (folder / name).exists()} - _unchanged_files(
+        folder
+    )
+    if MANIFEST in edited_files(folder) or any(
+        digest(folder / name) != digests.get(name) for name in unsure
+    ):
+        return True
+    if not holds_finished_sample(folder):
+        return False
+    if not (folder / GRAPH).exists():
+        return digest(folder / SAMPLE) != digests.get(SAMPLE)
+    return not set(load_graph(folder / GRAPH).ids.tolist()) <= set(nodes)
+
+
+def _copy_to_earlier(folder: Path) -> None:
+    (folder / EARLIER).mkdir(0o700, exist_ok=True)
+    with atomic_path(new_earlier(folder)) as place:
+        place.mkdir(0o700)
+        for name in (MANIFEST, LISTING, *RESULTS):
+            if (folder / name).exists():
+                shutil.copyfile(folder / name, place / name)
+                _restrict(place / name, 0o600)
 
 
 def _make_private(folder: Path) -> None:
     """A folder that holds other files too is the user's own, and keeps its permissions."""
-    paths = [path for path in folder.iterdir() if not path.name.startswith(".unfinished-")]
+    paths = [path for path in folder.iterdir() if path.name != EARLIER]
     own = [path for path in paths if path.name in _OWN_FILES]
     for path in own:
         _restrict(path, 0o600)
@@ -157,6 +221,6 @@ def _restrict(path: Path, mode: int) -> None:
         path.chmod(mode)
 
 
-def _write_manifest(folder: Path, facts: dict[str, Any]) -> None:
+def write_manifest(path: Path, facts: dict[str, Any]) -> None:
     text = json.dumps({"crawl_version": VERSION, **facts}, indent=2, default=str)
-    write_text(text + "\n", folder / MANIFEST)
+    write_text(text + "\n", path)

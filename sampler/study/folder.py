@@ -3,28 +3,26 @@
 No file is replaced or removed unless the folder's list shows it to be a study's.
 """
 
-import hashlib
 import json
 import re
 import shutil
 import warnings
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from sampler.atomic import atomic_path, check_output, write_text
 from sampler.errors import DataError
+from sampler.ownership import EARLIER, digest, read_listing, recording, refuse_to_replace
 from sampler.study.merge import merge_results
 from sampler.study.results import Results
 from sampler.study.store import TRIALS, require_free
 
 RESULTS = "results.parquet"
 RESUME = Path(TRIALS, "resume.txt")
-EARLIER = "earlier"
 LISTING = "report_files.json"
-LISTING_FORMAT = 2
 CONFIG = "resolved_config.yaml"
 VERSIONS = "versions.json"
 SUMMARY = "summary.csv"
@@ -37,21 +35,14 @@ _EXHIBIT_FILE = re.compile(r"figures/\w+\.(png|pdf|svg)|tables/\w+\.(csv|tex)")
 
 def written_files(folder: Path) -> dict[str, str]:
     """The digests, by name, of the files that are still as a study wrote them."""
-    if not (folder / LISTING).exists():
-        return {}
-    try:
-        listing = json.loads((folder / LISTING).read_text(encoding="utf-8"))
-        files = listing["files"]
+    with suppress(ValueError, KeyError, TypeError):
+        listing = json.loads(_text(folder / LISTING))
         if listing["format"] == 1:  # it has no digests, and names only figures and tables
-            return _digests(folder, [*files, *REPORT_FILES])
-        if listing["format"] == LISTING_FORMAT:
-            return {k: v for k, v in _digests(folder, list(files)).items() if v in files[k]}
-    except (ValueError, KeyError, TypeError):
-        pass
-    raise DataError(
-        f"{folder / LISTING} is not a report's list of files in format 1 or {LISTING_FORMAT}. "
-        "Move the file, or choose another output_dir."
-    )
+            return _digests(folder, [*listing["files"], *REPORT_FILES])
+    files = read_listing(folder / LISTING)
+    return {
+        name: each for name, each in _digests(folder, list(files)).items() if each in files[name]
+    }
 
 
 @contextmanager
@@ -64,31 +55,23 @@ def replacing(folder: Path, *, exhibits: bool = False) -> Iterator[Path]:
         draft = Path(name)
         yield draft
         new = _digests(draft, [path.relative_to(draft).as_posix() for path in draft.rglob("*")])
-        old = written_files(folder)
-        # Both are listed first, so that a kill leaves no file unaccounted for.
-        _write_listing(folder, old, new)
+        old = {name: [each] for name, each in written_files(folder).items()}
         for stale in filter(_EXHIBIT_FILE.fullmatch, old.keys() - new.keys() if exhibits else ()):
             (folder / stale).unlink()
             del old[stale]
-        for name in new:
-            with atomic_path(folder / name) as unfinished:
-                shutil.copyfile(draft / name, unfinished)
-        _write_listing(folder, old | new)
+        with recording(folder / LISTING, old, new):
+            for name in new:
+                with atomic_path(folder / name) as unfinished:
+                    shutil.copyfile(draft / name, unfinished)
 
 
 def _digests(folder: Path, names: list[str]) -> dict[str, str]:
     return {
-        name: hashlib.sha256((folder / name).read_bytes()).hexdigest()
+        name: digest(folder / name)
         for name in names
         if name in (CONFIG, VERSIONS, *REPORT_FILES) or _EXHIBIT_FILE.fullmatch(name)
         if (folder / name).is_file()
     }
-
-
-def _write_listing(folder: Path, *states: dict[str, str]) -> None:
-    names = sorted({name for state in states for name in state})
-    files = {name: [state[name] for state in states if name in state] for name in names}
-    write_text(json.dumps({"format": LISTING_FORMAT, "files": files}, indent=1), folder / LISTING)
 
 
 def check_folder(
@@ -107,7 +90,7 @@ def check_folder(
     foreign = [folder / name for name in names if name not in ours]
     if not _text(folder / RESUME).startswith("sampler run"):
         foreign.append(folder / RESUME)
-    refuse_to_replace(foreign)
+    refuse_to_replace(foreign, "output_dir")
 
 
 def check_sweep_folder(folder: Path) -> None:
@@ -115,15 +98,7 @@ def check_sweep_folder(folder: Path) -> None:
     if (folder / RESULTS).exists() and not _stored(folder).jobs:
         raise DataError(f"{folder} holds a single study. Choose another output_dir for a sweep.")
     if "sampler.cli.preflight" not in _text(folder / "multirun.yaml"):
-        refuse_to_replace([folder / "multirun.yaml"])
-
-
-def refuse_to_replace(paths: Sequence[Path]) -> None:
-    if found := [str(path) for path in paths if path.exists()]:
-        raise DataError(
-            f"A study would replace what it did not write, or what was edited since: "
-            f"{', '.join(found)}. Move that away, or choose another output_dir."
-        )
+        refuse_to_replace([folder / "multirun.yaml"], "output_dir")
 
 
 def _stored(folder: Path) -> Results:

@@ -2,7 +2,6 @@
 
 import shutil
 from dataclasses import replace
-from itertools import count
 from pathlib import Path
 
 import pandas as pd
@@ -10,20 +9,19 @@ from matplotlib import style
 
 from sampler.atomic import atomic_path, write_text
 from sampler.io.spreadsheet import write_csv
+from sampler.ownership import new_earlier, refuse_to_replace
 from sampler.study.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.exhibits.scout import scout_exhibits
 from sampler.study.folder import (
     COMPARISON,
     CONFIG,
     DIFFERENCES,
-    EARLIER,
     REPORT,
     REPORT_FILES,
     RESULTS,
     SUMMARY,
     VERSIONS,
     check_folder,
-    refuse_to_replace,
     replacing,
     written_files,
 )
@@ -54,7 +52,7 @@ def save_results(results: Results, folder: Path) -> Path | None:
     if (folder / RESULTS).exists():
         both = pd.concat([results.table, Results.load(folder / RESULTS).table])
         if not both.duplicated().iloc[len(results.table) :].all():
-            place = next(p for n in count(1) if not (p := folder / EARLIER / str(n)).exists())
+            place = new_earlier(folder)
             with atomic_path(place / RESULTS) as unfinished:
                 shutil.copyfile(folder / RESULTS, unfinished)
     results.save(folder / RESULTS)
@@ -64,7 +62,7 @@ def save_results(results: Results, folder: Path) -> Path | None:
 def write_report(results: Results, folder: Path) -> None:
     """Write all that derives from the results: the statistics, figures, tables and the page."""
     ours = written_files(folder)
-    refuse_to_replace([folder / name for name in REPORT_FILES if name not in ours])
+    refuse_to_replace([folder / name for name in REPORT_FILES if name not in ours], "output_dir")
     summary = summarize(results.scores)
     differences = paired_differences(results.scores, reference_of(results))
     compared = compare(results, summary, differences)

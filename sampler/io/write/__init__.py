@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Protocol
 
 from sampler.atomic import check_output
 from sampler.errors import ParameterError
+from sampler.ownership import replacing, require_unedited
 
 if TYPE_CHECKING:
     import numpy as np
@@ -38,7 +39,8 @@ def write_sample(
     """Write a sample to a file, as a table or as a graph.
 
     The file holds the nodes in the order drawn: `id`, every attribute, and `weight` if the method
-    gives weights. It appears whole or not at all, and replaces an earlier file of its name.
+    gives weights. It appears whole or not at all. It replaces an earlier file only if that is
+    still as this function wrote it, which a hidden file beside it, `.NAME.sampler`, records.
 
     Parameters
     ----------
@@ -53,6 +55,11 @@ def write_sample(
     inputs
         Files to protect. An output that is one of them, under any name, is refused.
 
+    Raises
+    ------
+    DataError
+        If a file of that name was edited, or was written by something else.
+
     Examples
     --------
     >>> import networkx as nx, pathlib, sampler, tempfile
@@ -62,14 +69,20 @@ def write_sample(
     ...     pathlib.Path(folder, "links.csv").read_text("utf-8-sig").split()
     ['source,target', '0,1', '1,2']
     """
-    # Imported here, so that a command's --help can use this module.
-    from sampler.io.write import graphs, tables
-
     path, inputs = Path(path).expanduser(), list(inputs)
     check_sample_path(path, inputs, "path")
     if edges is not None:
         edges = Path(edges).expanduser()
         check_edges_path(edges, path, inputs, "edges")
+    with replacing(filter(None, (path, edges)), "path") as drafts:
+        write_drafts(sample, drafts[path], drafts[edges] if edges else None)
+
+
+def write_drafts(sample: Writable, path: Path, edges: Path | None = None) -> None:
+    """Write to new places, whose names the caller has checked."""
+    # Imported here, so that a command's --help can use this module.
+    from sampler.io.write import graphs, tables
+
     if not len(sample):
         raise ParameterError(f"The sample has no nodes to write: {sample.stop_reason}")
     graph, suffix = sample.to_graph(), path.suffix.lower()
@@ -87,6 +100,7 @@ def check_sample_path(path: Path, inputs: Iterable[str | Path], option: str) -> 
     """Raise now what `write_sample` would raise about its path."""
     check_output(path, inputs, option)
     _check_extension(path, EXTENSIONS, "samples", option)
+    require_unedited(path, option)
 
 
 def check_edges_path(
@@ -97,6 +111,7 @@ def check_edges_path(
     _check_extension(path, TABLE_EXTENSIONS, "edge tables", option)
     if path.resolve() == sample_path.resolve():
         raise ParameterError(f"{path} is the sample's own file. Give {option} another name.")
+    require_unedited(path, option)
 
 
 def _check_extension(path: Path, allowed: tuple[str, ...], what: str, option: str) -> None:

@@ -19,13 +19,14 @@ VERSION = 1
 def opened_cache(path: Path, identity: Mapping[str, Any]) -> Iterator["ReplyCache"]:
     """`identity` is all that decides what a reply holds."""
     path.touch(0o600)
+    was_killed = Path(f"{path}-wal").exists()  # perhaps after it erased something
     try:
         with closing(sqlite3.connect(path, timeout=0)) as database:
             cache = ReplyCache(database, path, identity)
             try:
                 yield cache
             finally:
-                if cache.has_erased:
+                if cache.has_erased or was_killed:
                     # Until it is written anew, the file's free space holds what was erased.
                     database.execute("VACUUM")
     except sqlite3.Error as error:

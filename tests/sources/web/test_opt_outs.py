@@ -1,13 +1,14 @@
 """An opt-out holds wherever and whenever it is seen."""
 
 import json
+import multiprocessing
 import os
 
 import pandas as pd
 import pytest
 
 import sampler
-from sampler.errors import ParameterError
+from sampler.errors import DataError, ParameterError
 
 
 def crawl(server, out, size=100, method="snowball", seed=0, **options):
@@ -15,7 +16,7 @@ def crawl(server, out, size=100, method="snowball", seed=0, **options):
 
 
 def stored(folder):
-    return b"".join(path.read_bytes() for path in folder.iterdir())
+    return b"".join(path.read_bytes() for path in folder.rglob("*") if path.is_file())
 
 
 def mark_rows(server):
@@ -57,6 +58,94 @@ def test_a_finished_sample_that_is_kept_loses_the_account(server, out):
     assert not edges.isin([first[3]]).any(axis=None)
     assert f"own{leaving}tag".encode() not in stored(out)
     assert json.loads((out / "crawl.json").read_text())["sampled"] == 19
+
+
+def opt_out(server, node):
+    """Every list that is yet to be read shows the account. Returns the mark in its row."""
+    server.network.opted_out = {leaving := server.number(node)}
+    for follows in server.network.follows[1:]:
+        follows.insert(0, leaving)
+    return f"own{leaving}tag".encode()
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs fork")
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+def test_what_a_killed_write_left_is_erased(mastodon, out):
+    def die_while_writing():
+        sampler.io.crawl_folder.write_csv = lambda *_: os._exit(9)
+        crawl(mastodon, out, 20)
+
+    mark_rows(mastodon)
+    first = crawl(mastodon, out, 20).sample.nodes
+    child = multiprocessing.get_context("fork").Process(target=die_while_writing)
+    child.start()
+    child.join()
+    mark = opt_out(mastodon, first[3])
+    assert any(mark in stored(left) for left in out.glob(".unfinished-*"))
+    crawl(mastodon, out, 200)
+    assert mark not in stored(out) and not list(out.rglob(".unfinished-*"))
+
+
+def test_earlier_samples_and_the_request_lose_the_account(server, out):
+    mark_rows(server)
+    first = crawl(server, out, 20).sample.nodes
+    sampler.crawl(server.source(), server.start, out, 5, "snowball", exclude=first[1:4])
+    mark = opt_out(server, first[3])
+    crawl(server, out, 200, "random_walk", max_requests=9)
+    assert sampler.read_graph(out / "earlier/1").ids.tolist() == first[:3] + first[4:]
+    assert json.loads((out / "crawl.json").read_text())["exclude"] == first[1:3]
+    assert mark not in stored(out)
+
+
+@pytest.mark.parametrize("moved", ["edges.csv", "graph.bin"])
+def test_a_missing_file_does_not_shield_the_others(mastodon, out, moved):
+    mark_rows(mastodon)
+    first = crawl(mastodon, out, 20).sample.nodes
+    mark = opt_out(mastodon, first[3])
+    (out / moved).unlink()
+    crawl(mastodon, out, 200, "random_walk", max_requests=9)
+    assert mark not in stored(out)
+
+
+def label_during_a_crawl(server, out, sheet):
+    def save(*_):
+        if not saved:
+            saved.append((out / "sample.csv").write_bytes(sheet))
+
+    saved = []
+    with pytest.raises(DataError, match=r"sample\.csv"):
+        crawl(server, out, 200, "random_walk", progress=save)
+
+
+@pytest.mark.parametrize(
+    ("server", "separator", "encoding"),
+    [("api", ",", "utf-8-sig"), ("bluesky", "\t", "utf-8"), ("mastodon", ";", "cp1252")],
+    indirect=["server"],
+)
+def test_a_labelled_sheet_loses_only_the_account(server, out, separator, encoding):
+    def saved(table):
+        return table.to_csv(index=False, sep=separator).encode(encoding)
+
+    mark_rows(server)
+    first = crawl(server, out, 20).sample.nodes
+    sheet = pd.read_csv(out / "sample.csv", dtype=str)
+    sheet.insert(0, "label", [f'café; "{n}",\nmore' for n in range(20)])
+    mark = opt_out(server, first[3])
+    with pytest.warns(UserWarning, match="lost their rows"):
+        label_during_a_crawl(server, out, saved(sheet))
+    assert mark not in stored(out)
+    with pytest.raises(DataError, match=r"sample\.csv"):
+        crawl(server, out, 20)
+    assert (out / "sample.csv").read_bytes() == saved(sheet.drop(3))
+
+
+@pytest.mark.parametrize("sheet", [b"id,label\n1.09E+17,yes\n", b"who,label\nx,yes\n", b""])
+def test_an_account_that_is_not_found_in_an_edited_sheet_is_named(mastodon, out, sheet):
+    first = crawl(mastodon, out, 20).sample.nodes
+    opt_out(mastodon, first[3])
+    with pytest.warns(UserWarning, match=f"{first[3]} opted out"):
+        label_during_a_crawl(mastodon, out, sheet)
+    assert (out / "sample.csv").read_bytes() == sheet
 
 
 def test_a_start_that_opts_out(mastodon, out):
@@ -102,12 +191,14 @@ def test_a_list_that_is_hidden_later_is_not_used(mastodon, out):
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX permissions")
 def test_only_the_owner_reads_a_crawl(mastodon, out):
     def open_to_others():
-        return {path.name for path in (out, *out.iterdir()) if path.stat().st_mode & 0o077}
+        return {path.name for path in (out, *out.rglob("*")) if path.stat().st_mode & 0o077}
 
     crawl(mastodon, out, 5)
     assert not open_to_others()
+    crawl(mastodon, out, 4)
+    assert not open_to_others()
     (out / "notes.txt").touch()
-    for path in (out, *out.iterdir()):
+    for path in {out, *out.iterdir()} - {out / "earlier"}:
         path.chmod(0o755)
     crawl(mastodon, out, 6)
     assert open_to_others() == {out.name, "notes.txt"}
