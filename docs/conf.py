@@ -1,9 +1,9 @@
 """The site. Its source is the whole repository, so that links work here as they do in a browser."""
 
-from importlib.metadata import version as installed_version
+from sampler import __version__
 
 project = html_title = "sampler"
-release = installed_version("sampler")
+release = __version__
 extensions = [
     "myst_parser",
     "sphinx.ext.autodoc",
