@@ -39,10 +39,6 @@ class Design:
     def head(self, size: int) -> "Design":
         return self
 
-    def settled(self) -> "Design":
-        """Without any hold on the whole graph."""
-        return self
-
 
 @dataclass(frozen=True)
 class Spoiled(Design):
@@ -94,10 +90,7 @@ class Walked(Design):
         return None
 
     def head(self, size: int) -> "Walked":
-        return replace(self, size=size, parts=self.parts.head(size))
-
-    def settled(self) -> "Walked":
-        return replace(self, around=self.around.settled())
+        return replace(self, size=size, parts=self.parts.head(size), around=self.around.head(size))
 
     def visits(self, n_stretches: int) -> sparse.csr_array:
         """The raw weight that each node got in each of so many stretches, equal in new nodes."""
@@ -107,15 +100,15 @@ class Walked(Design):
             (amounts, (stretches // self.size, places)), (n_stretches, self.size)
         )
 
-    @cached_property
+    @property
     def lists(self) -> sparse.csr_array:
-        return self.around.neighbors.lists[: self.size]
+        return self.around.neighbors.lists
 
     @property
     def out_of_reach(self) -> float | None:
         """The share of nodes in other components, if the whole graph was at hand."""
         shares = self.around.newly_in_reach
-        return None if shares is None else max(1 - float(shares[: self.size].sum()), 0.0)
+        return None if shares is None else max(1 - float(shares.sum()), 0.0)
 
     @cached_property
     def network_size(self) -> tuple[float, float, float] | None:

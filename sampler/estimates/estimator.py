@@ -58,7 +58,11 @@ class Estimator:
             note = "in days since 1970"
         tables = [self._shares(seen, values, kind, doubt)]
         if kind == "numeric":
-            tables.insert(0, self._mean(seen, as_numbers(values), doubt))
+            remainders: np.ndarray | float = 0.0
+            if self.walk and name and values is not cells:
+                lost = self.walk.around.neighbors.remainders.get(name, np.zeros(len(cells)))
+                remainders = evidence.of_walk(self.walk).weights @ lost
+            tables.insert(0, self._mean(seen, as_numbers(values), doubt, remainders))
         table = pd.concat(tables) if len(tables[-1]) else tables[0]
         return table.assign(note=table["note"].replace("", note)).rename_axis(cells.name)
 
@@ -70,7 +74,7 @@ class Estimator:
         doubt = self.doubt or self._doubt_about(pd.Series(degrees, name="degree"), "numeric")
         seen = evidence.of_walk(self.walk)
         if (listed := self._neighbor_degrees[0]) is not None:
-            seen, degrees = evidence.of_neighbors(self.walk, listed), listed
+            seen, degrees = evidence.of_neighbors(self.walk), listed
         size = _refused(labels[:1], "the walk seldom met a node twice; crawl more")
         if self.walk.skips_nodes:
             size = _refused(labels[:1], "the walk passed through many excluded nodes")
@@ -137,8 +141,11 @@ class Estimator:
         """The best of what was seen of a column, with the cells of the nodes that it weighs."""
         if self.walk is None:
             return evidence.of_even(len(cells)), cells, ""
-        profiles = self.walk.around.neighbors.profiles
-        if profiles is None or name not in profiles:
+        neighbors = self.walk.around.neighbors
+        profiles = neighbors.profiles
+        if name is None or name not in profiles or profiles.empty:
+            return evidence.of_walk(self.walk), cells, ""
+        if name in neighbors.altered and kind != declared_kind(self.graph, name):
             return evidence.of_walk(self.walk), cells, ""
         if self.walk.skips_nodes:
             return (
@@ -148,10 +155,12 @@ class Estimator:
             )
         degrees, note = self._neighbor_degrees
         if degrees is not None:
-            return evidence.of_neighbors(self.walk, degrees), profiles[name], note
+            return evidence.of_neighbors(self.walk), profiles[name], note
         if kind == "numeric":
             return evidence.of_walk(self.walk), cells, note
-        both = pd.concat([cells.astype(object), profiles[name].astype(object)])
+        both = pd.concat(
+            [cells.astype(object).reset_index(drop=True), profiles[name].astype(object)]
+        )
         return evidence.of_link_ends(self.walk), both, note
 
     def _shares(self, seen: Weighted, cells: pd.Series, kind: str, doubt: str) -> pd.DataFrame:
@@ -172,7 +181,9 @@ class Estimator:
         )
         return table[share > 0].sort_values("estimate", ascending=False, kind="stable")
 
-    def _mean(self, seen: Weighted, numbers: np.ndarray, doubt: str) -> pd.DataFrame:
+    def _mean(
+        self, seen: Weighted, numbers: np.ndarray, doubt: str, remainders: np.ndarray | float = 0.0
+    ) -> pd.DataFrame:
         present = np.flatnonzero(~np.isnan(numbers) & (seen.node_weights > 0))
         if not len(present):
             return _refused(["mean"], "no node that was seen has a value")
@@ -181,7 +192,7 @@ class Estimator:
         center = np.median(numbers)
         unit = max(numbers.max() - center, numbers.min() - center, key=abs) or 1.0
         scaled, weights = (numbers - center) / unit, seen.node_weights
-        spread = seen.means(sparse.csr_array(scaled[:, None])).shrunk(self._unseen)
+        spread = seen.mean(scaled, remainders / unit).shrunk(self._unseen)
         if self._unseen and not doubt:
             if len(present) < FEWEST_NODES:
                 doubt = f"fewer than {FEWEST_NODES} nodes have a value; draw more"

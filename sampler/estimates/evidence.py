@@ -1,5 +1,6 @@
 """The sums, stretch by stretch, from which a mean or a share is worked out."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,11 +8,13 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.estimates.designs import Walked
-from sampler.estimates.intervals import Spread, jackknife
+from sampler.estimates.intervals import Spread, jackknife, leaving_out
 from sampler.graph.features import as_numbers
 
 #: A sample is cut into at most this many stretches, which bounds the work for many values.
 MOST_STRETCHES = 256
+#: Shares are worked out for so many values at a time, which bounds the memory.
+VALUES_AT_ONCE = 256
 #: How far a column of degrees may be off the lists' lengths, on average.
 DEGREE_TOLERANCE = 0.05
 
@@ -23,12 +26,25 @@ class Weighted:
     weights: sparse.csr_array
     is_walk: bool
 
-    def means(self, values: sparse.csr_array) -> Spread:
-        sums = [(self.weights @ values).toarray(), self.weights.sum(axis=1)[:, None]]
-        return jackknife(np.divide, sums, self.is_walk)
+    @np.errstate(divide="ignore", invalid="ignore")
+    def mean(self, numbers: np.ndarray, remainders: np.ndarray | float) -> Spread:
+        """`remainders` is what each stretch's sum has beyond that of `numbers`."""
+        sums = leaving_out((self.weights @ numbers + remainders)[:, None])
+        return jackknife(sums / _totals(self.weights), self.is_walk)
 
+    @np.errstate(divide="ignore", invalid="ignore")
     def shares(self, values: sparse.csr_array, exclusive: bool) -> Spread:
-        return self.means(values)
+        estimates, variances = [], []
+        for replicates in self._replicates(values, exclusive):
+            spread = jackknife(replicates, self.is_walk)
+            estimates.append(spread.estimate)
+            variances.append(spread.variance)
+        estimate, variance = np.concatenate(estimates), np.concatenate(variances)
+        return Spread(estimate, variance, spread.multiple, np.empty((0, len(estimate))))
+
+    def _replicates(self, values: sparse.csr_array, exclusive: bool) -> Iterator[np.ndarray]:
+        totals = _totals(self.weights)
+        return (sums / totals for sums in _sums(self.weights, values))
 
     @property
     def node_weights(self) -> np.ndarray:
@@ -50,25 +66,36 @@ class LinkEnds(Weighted):
     ends: sparse.csr_array
     own_degrees: np.ndarray
 
-    def shares(self, values: sparse.csr_array, exclusive: bool) -> Spread:
-        def statistic(*sums: np.ndarray) -> np.ndarray:
-            ends, all_ends, nodes, all_nodes, steps, all_steps = sums
-            # One average step more gives a value that no sampled node has the average degree.
-            step = all_steps / len(self.own_degrees)
-            node = all_nodes / len(self.own_degrees)
-            held = ends * (nodes + node) / (steps + step)
-            if exclusive:
-                return held / held.sum(axis=1, keepdims=True)
-            lacking = (all_ends - ends) * (all_nodes - nodes + node) / (all_steps - steps + step)
-            return held / (held + lacking)
-
+    def _replicates(self, values: sparse.csr_array, exclusive: bool) -> Iterator[np.ndarray]:
         degrees = np.pad(self.own_degrees, (0, values.shape[0] - len(self.own_degrees)))
         matrices = self.ends, self.weights, self.weights @ sparse.diags_array(degrees)
-        sums = [(each @ values).toarray() for each in matrices]
-        totals = [each.sum(axis=1)[:, None] for each in matrices]
-        return jackknife(
-            statistic, [s for pair in zip(sums, totals, strict=True) for s in pair], True
-        )
+        all_ends, all_nodes, all_steps = map(_totals, matrices)
+        # One average step more gives a value that no sampled node has the average degree.
+        node, step = all_nodes / len(self.own_degrees), all_steps / len(self.own_degrees)
+
+        def blocks() -> Iterator[tuple[np.ndarray, ...]]:
+            return zip(*(_sums(each, values) for each in matrices), strict=True)
+
+        def count(ends: np.ndarray, nodes: np.ndarray, steps: np.ndarray) -> np.ndarray:
+            return ends * (nodes + node) / (steps + step)
+
+        if exclusive:
+            everyone = sum(count(*block).sum(axis=1, keepdims=True) for block in blocks())
+            yield from (count(*block) / everyone for block in blocks())
+            return
+        for ends, nodes, steps in blocks():
+            held = count(ends, nodes, steps)
+            yield held / (held + count(all_ends - ends, all_nodes - nodes, all_steps - steps))
+
+
+def _totals(weights: sparse.csr_array) -> np.ndarray:
+    return leaving_out(weights.sum(axis=1)[:, None])
+
+
+def _sums(weights: sparse.csr_array, values: sparse.csr_array) -> Iterator[np.ndarray]:
+    sums = (weights @ values).tocsc()
+    for first in range(0, sums.shape[1], VALUES_AT_ONCE):
+        yield leaving_out(sums[:, first : first + VALUES_AT_ONCE].toarray())
 
 
 def of_even(size: int) -> Weighted:
@@ -81,15 +108,13 @@ def of_walk(walk: Walked) -> Weighted:
     return Weighted(walk.visits(min(walk.size, MOST_STRETCHES)), True)
 
 
-def of_neighbors(walk: Walked, degrees: np.ndarray) -> Weighted:
-    """Each node spreads itself over its neighbors' lists, a part of 1 / degree on each."""
-    part = walk.around.neighbors.eligible / np.maximum(degrees, 1)
-    return Weighted(of_walk(walk).weights @ walk.lists @ sparse.diags_array(part), True)
+def of_neighbors(walk: Walked) -> Weighted:
+    return Weighted(of_walk(walk).weights @ walk.around.neighbors.parts, True)
 
 
 def of_link_ends(walk: Walked) -> LinkEnds:
-    own, eligible = of_walk(walk).weights, walk.around.neighbors.eligible
-    ends = own @ walk.lists @ sparse.diags_array(eligible.astype(float))
+    own = of_walk(walk).weights
+    ends = own @ walk.around.neighbors.ends
     return LinkEnds(
         sparse.hstack([own, sparse.csr_array(ends.shape)], "csr"),
         True,
@@ -100,15 +125,14 @@ def of_link_ends(walk: Walked) -> LinkEnds:
 
 def neighbor_degrees(walk: Walked, own: pd.DataFrame) -> tuple[np.ndarray | None, str]:
     """The degree of each neighbor if it is known, and a note if a column for it was no use."""
-    neighbors, name = walk.around.neighbors, walk.degree
-    if walk.skips_nodes:
+    degrees, name = walk.around.neighbors.degrees, walk.degree
+    if walk.skips_nodes or degrees is None:
         return None, ""
-    if neighbors.profiles is None or not isinstance(name, str):
-        return neighbors.degrees if name else None, ""
-    degrees = as_numbers(neighbors.profiles.reindex(columns=[name])[name])
+    if not isinstance(name, str):
+        return degrees, ""
     lengths = walk.lists.sum(axis=1)
-    if not (degrees[neighbors.eligible] >= 1).all():
+    if not (degrees >= 1).all():
         return None, f"{name} is missing for some neighbors, and was not used"
     if not np.mean(abs(as_numbers(own[name]) - lengths) / lengths) <= DEGREE_TOLERANCE:
         return None, f"{name} differs from the lengths of the lists, and was not used"
-    return np.nan_to_num(degrees), ""
+    return degrees, ""

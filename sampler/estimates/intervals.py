@@ -1,6 +1,5 @@
 """95% intervals from the influence that each stretch of a sample has on an estimate."""
 
-from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -17,26 +16,27 @@ class Spread(NamedTuple):
     estimate: np.ndarray
     variance: np.ndarray
     multiple: float
-    #: What each stretch adds to each estimate.
+    #: What each stretch adds to each estimate. Shares, which may be many, keep no rows of it.
     influence: np.ndarray
 
     def shrunk(self, factor: float) -> "Spread":
         return self._replace(variance=self.variance * factor, influence=self.influence * factor)
 
 
-def jackknife(
-    statistic: Callable[..., np.ndarray], sums: list[np.ndarray], is_walk: bool
-) -> Spread:
-    """`statistic` takes the totals of `sums`, which have a row for each stretch in order.
+def leaving_out(sums: np.ndarray) -> np.ndarray:
+    """From a row for each stretch: their total, and then the total without each in turn."""
+    total = sums.sum(axis=0, keepdims=True)
+    return np.concatenate([total, total - sums])
+
+
+def jackknife(replicates: np.ndarray, is_walk: bool) -> Spread:
+    """`replicates` has a statistic of each row of `leaving_out`.
 
     For a walk, the variance is the power of the slowest cosine waves in the stretches' influence
     (Lazarus, Lewis, Stock and Watson 2018), and never less than if they were independent.
     """
-    totals = [each.sum(axis=0, keepdims=True) for each in sums]
-    with np.errstate(divide="ignore", invalid="ignore"):
-        estimate = statistic(*totals)[0]
-        without = statistic(*(total - each for total, each in zip(totals, sums, strict=True)))
-    influence = np.nan_to_num(estimate - without, posinf=0, neginf=0)
+    estimate = replicates[0].copy()
+    influence = np.nan_to_num(estimate - replicates[1:], posinf=0, neginf=0)
     n = len(influence)
     variance, freedom = (influence**2).sum(axis=0), max(n - 1, 1)
     if is_walk:

@@ -3,29 +3,35 @@
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import compress
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 
+from sampler.estimates.neighbors import Neighbors
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.building import spans
 from sampler.graph.ids import as_index
+from sampler.graph.schema import Schema
 from sampler.sources.replies import Replies
 
 
 @dataclass(frozen=True)
-class Neighbors:
-    """The nodes on the lists of a sample's nodes."""
+class Reading:
+    """What a sampler bought of each node that it was shown."""
 
-    #: A 0/1 matrix with a row for each sampled node and a column for each node listed.
-    lists: sparse.csr_array
-    #: Which of them could have joined the sample.
-    eligible: np.ndarray
-    #: Their attributes, if the sampler bought them.
-    profiles: pd.DataFrame | None = None
-    #: Their numbers of neighbors, if the source keeps them beside the attributes.
-    degrees: np.ndarray | None = None
+    schema: Schema
+    #: The column of each node's number of neighbors, or whether to use those of a graph.
+    degree: str | bool
+
+    def degrees(self, table: pd.DataFrame, of_graph: np.ndarray | None = None) -> np.ndarray | None:
+        if isinstance(self.degree, str):
+            return pd.to_numeric(table[self.degree], errors="coerce").to_numpy(
+                float, na_value=np.nan
+            )
+        return of_graph if self.degree else None
 
 
 @dataclass(frozen=True)
@@ -40,7 +46,11 @@ class Surroundings:
 
     @classmethod
     def of_replies(
-        cls, replies: Replies, nodes: Sequence[Hashable], exclude: Sequence[Hashable], read: bool
+        cls,
+        replies: Replies,
+        nodes: Sequence[Hashable],
+        exclude: Sequence[Hashable],
+        read: Reading | None,
     ) -> "Surroundings":
         lists = [replies.lists[node] for node in nodes]
         numbers: dict[Hashable, int] = {}
@@ -51,15 +61,20 @@ class Surroundings:
         )
         barred = set(exclude)
         eligible = [not (node in barred or replies.source.is_excluded(node)) for node in numbers]
-        profiles = None
-        if read and replies.rows.keys() >= numbers.keys():
-            rows = [dict(replies.rows[node]) for node in numbers]
-            profiles = pd.DataFrame(rows, as_index(numbers), dtype=object)
-        neighbors = Neighbors(matrix, np.array(eligible, bool), profiles)
+        neighbors = Neighbors(matrix, np.array(eligible, bool))
+        kept = list(compress(numbers, eligible))
+        if read and replies.rows.keys() >= set(kept):
+            names = read.schema.columns
+            rows = [[replies.rows[node].get(name) for name in names] for node in kept]
+            table = pd.DataFrame(rows, as_index(kept), list(names), dtype=object)
+            place_of = {node: place for place, node in enumerate(nodes)}
+            places = np.array([place_of.get(node, -1) for node in kept], int)
+            neighbors = neighbors.with_profiles(table, places, read.schema, read.degrees(table))
         return cls(neighbors, replies.source.population)
 
-    def settled(self) -> "Surroundings":
-        return self
+    def head(self, size: int) -> "Surroundings":
+        shares = None if self.newly_in_reach is None else self.newly_in_reach[:size]
+        return Surroundings(self.neighbors.head(size), self.population, shares)
 
 
 @dataclass(frozen=True)
@@ -70,7 +85,7 @@ class InGraph:
     rows: np.ndarray
     held_out: np.ndarray | None
     exclude: Sequence[Hashable]
-    read: bool
+    read: Reading | None
 
     @property
     def population(self) -> int:
@@ -97,10 +112,17 @@ class InGraph:
         if self.held_out is not None:
             eligible &= ~self.held_out[listed]
         seen = Neighbors(lists, eligible)
-        if self.read:
-            return replace(seen, profiles=graph.attributes.iloc[listed], degrees=degrees[listed])
-        return seen
+        if not self.read:
+            return seen
+        kept = listed[eligible]
+        table, places = graph.attributes.iloc[kept], pd.Index(self.rows).get_indexer(kept)
+        return seen.with_profiles(
+            table, places, self.read.schema, self.read.degrees(table, degrees[kept])
+        )
 
-    def settled(self) -> Surroundings:
-        """Without the whole graph."""
-        return Surroundings(self.neighbors, self.population, self.newly_in_reach)
+    def head(self, size: int) -> "InGraph":
+        return replace(self, rows=self.rows[:size])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        """A pickle gets the results, and nothing of the graph."""
+        return Surroundings, (self.neighbors, self.population, self.newly_in_reach)

@@ -15,6 +15,8 @@ from sampler.graph.infer import guess_kinds, holds
 from sampler.graph.schema import KINDS
 
 MISSING = "(missing)"
+#: Stands for the values that only one or two neighbors of a sample have.
+RARE = "(rare)"
 #: The name of values that come without one.
 MEASURED = "value"
 ESTIMATED_KINDS = ("categorical", "numeric", "tags")

@@ -10,7 +10,7 @@ import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError, SourceExhausted
-from sampler.estimates.surroundings import Surroundings
+from sampler.estimates.surroundings import Reading, Surroundings
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import (
     COLLECTIONS,
@@ -106,7 +106,7 @@ class FetchedGraph(Known):
         return self.replies.subgraph(nodes)
 
     def surroundings(
-        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool
+        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: Reading | None
     ) -> Surroundings:
         return Surroundings.of_replies(self.replies, self.ids(numbers), exclude, read)
 

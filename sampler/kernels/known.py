@@ -6,7 +6,7 @@ from copy import copy
 
 import numpy as np
 
-from sampler.estimates.surroundings import InGraph, Surroundings
+from sampler.estimates.surroundings import InGraph, Reading, Surroundings
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.folding import fold
 from sampler.kernels.compilation import Record
@@ -33,7 +33,7 @@ class Known(ABC):
 
     @abstractmethod
     def surroundings(
-        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool
+        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: Reading | None
     ) -> Surroundings | InGraph:
         """The lists of these nodes and, if they were `read`, the attributes of those listed."""
 
@@ -94,7 +94,9 @@ class WholeGraph(Known):
         graph.attributes = graph.attributes.copy(deep=False)
         return graph
 
-    def surroundings(self, numbers: np.ndarray, exclude: Sequence[Hashable], read: bool) -> InGraph:
+    def surroundings(
+        self, numbers: np.ndarray, exclude: Sequence[Hashable], read: Reading | None
+    ) -> InGraph:
         held_out = None if self.source.held_out is None else self.source.held_out.copy()
         graph = self.graph_around(()) if read else self.source.graph
         return InGraph(graph, numbers, held_out, exclude, read)

@@ -308,8 +308,8 @@ def _design(access: Access, request: Request, nodes: list[Hashable], trace: np.n
     def around() -> Surroundings | InGraph:
         if type(source) is GraphSource:
             rows = source.graph.positions(nodes)
-            return WholeGraph(source).surroundings(rows, request.exclude, read=False)
-        return Surroundings.of_replies(replies, nodes, request.exclude, read=False)
+            return WholeGraph(source).surroundings(rows, request.exclude, read=None)
+        return Surroundings.of_replies(replies, nodes, request.exclude, read=None)
 
     return walk_design(source, request, replies.is_symmetric(), trace, parts, around)
 

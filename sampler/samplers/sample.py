@@ -58,7 +58,8 @@ class Sample:
     """The nodes that a sampler drew, in order, with what they cost.
 
     `Sampler.sample` returns one, and `len(sample)` is its size. A sample is a finished value: it
-    keeps no sampler or source, and pickles with its own nodes alone. `write_sample` writes it to a
+    keeps no sampler or source, and pickles with the ids and rows of its own nodes alone. A walk
+    adds the anonymous record of its lists that `estimate` needs. `write_sample` writes it to a
     file.
 
     Attributes
@@ -127,9 +128,10 @@ class Sample:
         Returns
         -------
         pandas.DataFrame
-            A row for each value seen, or for "mean", and one for "(missing)" if any is. The
-            columns are `estimate`, `low`, `high`, `effective_size` and `note`. Where the sample
-            cannot tell, the bounds are NaN and the note says why.
+            A row for each value seen, or for "mean", and one for "(missing)" if any is. After
+            `poll`, "(rare)" pools the values that only one or two neighbors have. The columns are
+            `estimate`, `low`, `high`, `effective_size` and `note`. Where the sample cannot tell,
+            the bounds are NaN and the note says why.
 
         Raises
         ------
@@ -197,9 +199,13 @@ class Sample:
             raise ParameterError(f"head({size!r}): give a whole number of nodes, at least 1.")
         if size > len(self) or (size == len(self) and self.stop_reason is None):
             return self
+        graph, edges = self._whole(), self.kept_edges
         return replace(
             self,
             nodes=self.nodes[:size],
+            _graph=_own_part(graph, self.nodes[:size]) if graph.is_partial else graph,
+            _rows=self._rows and (self._rows[0][:size], self._rows[1]),
+            kept_edges=None if edges is None else edges[edges[:, 2] <= size],
             cost=Cost(*self.totals[size - 1, :4].tolist()),
             totals=self.totals[:size],
             stop_reason=None,
@@ -235,7 +241,7 @@ class Sample:
             )
         rows, n_nodes = located
         mask = np.zeros(n_nodes, bool)
-        mask[rows[: len(self)]] = True
+        mask[rows] = True
         return mask
 
     def _locate(self) -> tuple[np.ndarray, int] | None:
@@ -346,12 +352,26 @@ class Sample:
         return summary_html(f"Sample: {self._size()}", facts, first, len(self))
 
     def __getstate__(self) -> dict[str, Any]:
-        graph = self.to_graph() if self.nodes else None
-        if graph is not None:
-            graph.is_partial = True
+        graph = _own_part(self._whole(), self.nodes) if self.nodes else None
         state = {field.name: getattr(self, field.name) for field in fields(self)}
-        return state | {"_graph": graph, "_rows": self._locate(), "design": self.design.settled()}
+        return state | {"_graph": graph, "_rows": self._locate()}
 
     def __repr__(self) -> str:
         short = f", stopped because {self.stop_reason}" if self.stop_reason else ""
         return f"Sample({len(self):,} nodes, {self.cost}{short})"
+
+
+def _own_part(graph: AttributedGraph, nodes: list[Hashable]) -> AttributedGraph:
+    part = graph.subgraph(nodes)
+    part.is_partial = True
+    part.attributes = _without_unused(part.attributes)
+    part.edge_rows = replace(part.edge_rows, attributes=_without_unused(part.edge_rows.attributes))
+    return part
+
+
+def _without_unused(table: pd.DataFrame) -> pd.DataFrame:
+    """A pandas categorical remembers the values of the rows that were cut away."""
+    table = table.copy(deep=False)
+    for name in table.select_dtypes("category"):
+        table[name] = table[name].cat.remove_unused_categories()
+    return table

@@ -9,7 +9,7 @@ from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_tags
 from sampler.graph.ids import id_order
-from sampler.graph.schema import Names, Schema
+from sampler.graph.schema import Names, Schema, as_names
 from sampler.sources.base import Page, Row, Source
 
 
@@ -61,7 +61,7 @@ class GraphSource(Source):
         self._holders: dict[str, dict[Hashable, list[Hashable]]] = {}
         Schema(hide).require(graph.attributes.columns)
         self.graph, self.directed = graph, graph.directed
-        self.schema = graph.schema.without(hide)
+        self.schema, self.hidden = graph.schema.without(hide), as_names(hide)
         self.features = (graph.with_columns(self.schema) if hide else graph).features
         self.held_out = None if held_out is None else np.asarray(held_out)
         self.population = graph.n_nodes

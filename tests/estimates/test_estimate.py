@@ -302,4 +302,5 @@ def test_a_crawl_stores_no_value_that_only_a_neighbor_has(tmp_path):
     stored = {row["value"] for row in result.facts["estimates"] if row["column"]}
     sampled = {f"{kind}{node}" for kind in ("home", "own") for node in result.sample.nodes}
     assert "all" in stored and len(stored) > 70 and stored <= sampled | {"all"}
-    assert len(result.sample.estimate("home")) > 200
+    homes = result.sample.estimate("home")["estimate"]
+    assert homes["(rare)"] > 0.5 and homes.sum() == pytest.approx(1)

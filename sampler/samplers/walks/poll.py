@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 
 from sampler.errors import ParameterError, unknown_name
 from sampler.estimates.designs import Design, Walked
+from sampler.estimates.surroundings import Reading
 from sampler.kernels.compilation import kernel
 from sampler.kernels.driver import Launch, Outcome
 from sampler.kernels.run import Run, is_taken, start_node
@@ -22,6 +23,9 @@ class Poll(WeightedWalk):
     `Sample.estimate` then uses the neighbors as well as the nodes visited. Choose this sampler
     where attributes come with a neighbor list. Where each profile is charged, `NonBacktracking`
     draws the same nodes without reading the others.
+
+    Only the neighbors' content counts. Any other column, such as a hidden one, is estimated from
+    the sampled nodes alone. The sample keeps that content without ids or rare values.
 
     Parameters
     ----------
@@ -49,7 +53,6 @@ class Poll(WeightedWalk):
     """
 
     name = "poll"
-    reads_neighbors = True
     degree: str | bool = True
 
     def check_params(self) -> None:
@@ -60,9 +63,14 @@ class Poll(WeightedWalk):
         super().check_source(source)
         columns = source.schema.columns
         if type(source) is GraphSource:
-            columns = tuple(source.graph.attributes)
+            columns = tuple(name for name in source.graph.attributes if name not in source.hidden)
         if isinstance(self.degree, str) and self.degree not in columns:
             raise unknown_name("degree column", self.degree, columns)
+
+    def reading(self, source: Source) -> Reading | None:
+        # Where the kernel has no column to read, it is charged for no profile.
+        schema = source.schema
+        return Reading(schema, self.degree) if schema.discrete or schema.numeric else None
 
     def prepare(self, run: Run) -> Launch:
         return _walk, new_visits(run)

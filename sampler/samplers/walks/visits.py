@@ -1,11 +1,12 @@
 """Walks whose weights are their visits, logged so that every prefix has its own."""
 
 from functools import partial
-from typing import ClassVar, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from sampler.estimates.designs import Design, WeightParts
+from sampler.estimates.surroundings import Reading
 from sampler.kernels.compilation import inlined
 from sampler.kernels.driver import Outcome, node_array
 from sampler.kernels.run import Outgrown, Run
@@ -29,8 +30,9 @@ class Visits(NamedTuple):
 class WeightedWalk(CompiledSampler):
     """A walk whose kernel takes `new_visits(run)` first, and calls `visit` at each step."""
 
-    #: Whether the kernel reads the attributes of every neighbor of the nodes that it takes.
-    reads_neighbors: ClassVar[bool] = False
+    def reading(self, source: Source) -> Reading | None:
+        """What the kernel buys of every neighbor of the nodes that it takes, if anything."""
+        return None
 
     def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
         known, drawn, leg = outcome.known, outcome.drawn, outcome.legs[-1]
@@ -42,7 +44,7 @@ class WeightedWalk(CompiledSampler):
         parts = WeightParts(
             places[kept], visits.amounts[used][kept], visits.drawn_before[used][kept]
         )
-        around = partial(known.surroundings, drawn, request.exclude, self.reads_neighbors)
+        around = partial(known.surroundings, drawn, request.exclude, self.reading(source))
         return walk_design(source, request, known.is_symmetric(), outcome.totals, parts, around)
 
 
