@@ -31,6 +31,7 @@ from sampler.graph.edge_rows import EdgeRows
 from sampler.graph.features import Features, encode, is_missing
 from sampler.graph.ids import as_index
 from sampler.graph.infer import infer_schema
+from sampler.graph.labels import without_unlabelled
 from sampler.graph.notebook import FIRST_ROWS, column_kinds, counted, summary_html
 from sampler.graph.schema import Names, Schema, Targets, as_names
 
@@ -147,7 +148,8 @@ class AttributedGraph:
         infer
             If False, only the columns that you name are content.
         targets
-            The columns that the prediction tasks predict.
+            The columns that the prediction tasks predict. Among classes that count from 0 or 1,
+            -1 marks an unlabelled node and becomes missing, unless the only other class is +1.
         directed
             If True, samplers follow outgoing links only, as a crawl does, and `neighbors` lists
             those. Weights that rest on mutual links, such as those of `random_walk`, are withheld.
@@ -185,6 +187,8 @@ class AttributedGraph:
         check_tables(table, ends)
         schema = Schema(categorical, numeric, tags, vectors, text)
         Schema((*schema.columns, *as_names(ignore))).require(table.columns)
+        if targets and (label := targets.classification) in table.columns:
+            table[label] = without_unlabelled(table[label])
         if infer:
             schema = infer_schema(table, schema, as_names(ignore))
         if bipartite := bipartite and len(edges) > 0:
@@ -278,10 +282,11 @@ class AttributedGraph:
             edges' `weight`.
         X : array, sparse matrix or pandas.DataFrame, optional
             A row for each node. A matrix becomes the vectors column `x`, and a DataFrame keeps its
-            columns.
+            columns. NaN is a gap.
         y : array, optional
             A value for each node. It becomes the column `y`, which samplers do not see. That is the
-            target of regression if it has fractions, and else of classification.
+            target of regression if it has fractions, and else of classification. NaN marks an
+            unlabelled node, and so does -1 as `from_frames` describes under `targets`.
         **options
             The keywords of `from_frames`, except `bipartite`.
 

@@ -12,6 +12,17 @@ from scipy import sparse
 from sampler.errors import DataError
 from sampler.graph.ids import as_index, id_order
 
+FREE_NODES = 250_000
+
+
+def check_node_count(n_nodes: int, n_bytes: int, advice: str) -> None:
+    """A node takes memory though it is only declared, so most must come with a byte of data."""
+    if n_nodes > FREE_NODES + n_bytes:
+        raise DataError(
+            f"{n_nodes:,} nodes exceed the limit of {FREE_NODES + n_bytes:,} for so little data. "
+            f"{advice}"
+        )
+
 
 def check_tables(nodes: pd.DataFrame, ends: list[pd.Index]) -> None:
     if not nodes.columns.is_unique:

@@ -11,9 +11,9 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.errors import DataError
-from sampler.graph.building import from_records
+from sampler.graph.building import check_node_count, from_records
 from sampler.graph.ids import as_index
-from sampler.graph.vectors import as_cells
+from sampler.graph.vectors import as_cells, unmasked
 
 Tables = tuple[pd.DataFrame, pd.DataFrame]
 
@@ -57,7 +57,7 @@ def array_nodes(content: Any, target: Any) -> pd.DataFrame:
     if isinstance(content, pd.DataFrame):
         nodes = content.reset_index(drop=True)
     elif content is not None:
-        matrix = content if sparse.issparse(content) else np.asarray(content)
+        matrix = content if sparse.issparse(content) else unmasked(content)
         if matrix.ndim != 2 or matrix.dtype.kind not in "biuf":
             raise DataError(
                 f"X has the shape {matrix.shape} and the type {matrix.dtype}. Give a matrix of "
@@ -66,7 +66,7 @@ def array_nodes(content: Any, target: Any) -> pd.DataFrame:
         nodes = pd.DataFrame({"x": as_cells(matrix)})
     if target is None:
         return nodes
-    values = np.asarray(target)
+    values = unmasked(target)
     n = len(nodes) if content is not None else len(np.atleast_1d(values))
     if values.shape not in ((n,), (n, 1)):
         raise DataError(
@@ -101,6 +101,10 @@ def array_edges(edge_index: Any, n_rows: int | None) -> tuple[pd.DataFrame, int]
         raise DataError(
             f"edge_index names node {needed - 1:,}, but the node data have {n_rows:,} rows. "
             "Number the nodes from 0, and give a row for each."
+        )
+    if n_rows is None:
+        check_node_count(
+            needed, 16 * len(heads), "For ids that are no row numbers, use from_frames."
         )
     return pd.DataFrame({0: heads, 1: tails}), n_rows or needed
 

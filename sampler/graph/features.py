@@ -30,7 +30,7 @@ class Features:
     tag_ptr: np.ndarray  # int64; cell (node, column) starts at tag_ptr[node * tag columns + column]
     tags: np.ndarray  # int32 codes; an empty cell is missing
     value_column: np.ndarray  # int32 per code: its column's place in `Schema.discrete`
-    vectors: tuple[Matrix, ...] = ()  # float32, for each of `Schema.wide`; a zero row is missing
+    vectors: tuple[Matrix, ...] = ()  # for each of `Schema.wide`; a zero row is missing, NaN a gap
 
     @property
     def n_values(self) -> int:

@@ -11,7 +11,7 @@ from scipy import sparse
 
 from sampler.graph.features import Features
 from sampler.graph.schema import Schema
-from sampler.graph.vectors import Matrix, filled_rows
+from sampler.graph.vectors import Matrix, filled_rows, narrowed, used_dimensions
 
 N_PROJECTIONS = 8
 
@@ -19,18 +19,23 @@ N_PROJECTIONS = 8
 def projections(matrix: Matrix) -> np.ndarray:
     """Each row along a few fixed random directions, or as it is if it is short. Missing is NaN.
 
-    The directions of a sparse matrix depend on the dimensions that it uses.
+    The directions of a sparse matrix depend on the dimensions that it uses. Those of a dense one
+    share no dimension, so that a gap leaves only one of them unknown.
     """
     n, width = matrix.shape
     numbers = np.full((n, N_PROJECTIONS), np.nan)
     if not isinstance(matrix, np.ndarray):
-        used, places = np.unique(matrix.indices, return_inverse=True)
-        compact = sparse.csr_array((matrix.data, places, matrix.indptr), shape=(n, len(used)))
-        numbers[:] = compact @ _directions(len(used)).T
+        used = used_dimensions(matrix)
+        numbers[:] = narrowed(matrix, used) @ _directions(len(used)).T
     elif width <= N_PROJECTIONS:
         numbers[:, :width] = matrix
     else:  # not by BLAS, whose rounding depends on the number of rows
-        np.einsum("ij,kj->ik", matrix, _directions(width), out=numbers)
+        weights = _directions(width)[0]
+        weights = weights + np.sign(weights)  # so that no dimension counts for nothing
+        numbers[:] = 0
+        for start in range(0, width, N_PROJECTIONS):
+            part = slice(start, start + N_PROJECTIONS)
+            numbers[:, : len(weights[part])] += matrix[:, part] * weights[part]
     numbers[~filled_rows(matrix)] = np.nan
     return numbers
 
@@ -39,9 +44,13 @@ def fold_matrix(matrix: Matrix) -> tuple[sparse.csr_array, np.ndarray]:
     """A sparse or 0/1 row as the set of its nonzero dimensions, and any other as projections."""
     numbers = np.full((matrix.shape[0], N_PROJECTIONS), np.nan)
     if not isinstance(matrix, np.ndarray):
+        if np.isnan(matrix.data).any():
+            matrix = matrix.copy()
+            matrix.data[np.isnan(matrix.data)] = 0
+            matrix.eliminate_zeros()
         return matrix, numbers
     ones = matrix == 1
-    is_set = (ones | (matrix == 0)).all(axis=1)
+    is_set = (ones | (matrix == 0) | np.isnan(matrix)).all(axis=1)
     if not is_set.all():
         numbers[~is_set] = projections(matrix)[~is_set]
     ones[~is_set] = False

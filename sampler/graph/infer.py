@@ -1,5 +1,7 @@
 """Guess the kind of each typed column, and which columns would look new forever."""
 
+import logging
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from itertools import chain
@@ -8,6 +10,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy import sparse
 
 from sampler.errors import DataError
 from sampler.graph.column_names import name_hint, words
@@ -16,12 +19,18 @@ from sampler.graph.schema import Schema
 from sampler.graph.vectors import SparseVector
 from sampler.graph.words import count_unspaced, split_words
 
+log = logging.getLogger(__name__)
+
 _DRAWING = {"r", "g", "b", "x", "y", "size"}  # Gephi writes all six
 _MOST_CODES = 20
 _FEW_ROWS = 10  # so few values say little about whether they will repeat
 _MANY_ROWS = 50
 _JUDGED_TEXTS = 2000
+_JUDGED_LETTERS = 1000  # of each text
 _JUDGED_MEMBERS = 50_000
+_NESTED_RECORDS = "its cells are nested records"
+_NESTED_LISTS = "its cells are nested lists"
+_RAGGED = "its lists of numbers are neither vectors of one length nor tags that repeat"
 
 
 @dataclass(frozen=True)
@@ -38,6 +47,12 @@ def infer_schema(
     """The kinds in `named`, and a guess for every other column that is not ignored."""
     named = named or Schema()
     guesses = guess_kinds(table.drop(columns=[*named.columns, *ignore]))
+    for name, guess in guesses.items():
+        if guess.why in (_NESTED_RECORDS, _NESTED_LISTS, _RAGGED):  # unlike ids, these are data
+            log.warning(
+                f"Column {name!r} is left out of the content, because {guess.why}. Give flat "
+                "lists of one length, or name it under ignore."
+            )
 
     def columns(given: tuple[str, ...], *kinds: str) -> list[str]:
         guessed = {name for name, guess in guesses.items() if guess.kind in kinds and not guess.why}
@@ -83,8 +98,10 @@ def _guess(values: pd.Series, hint: str | None) -> Guess:
     if values.empty:
         return Guess("empty", "it has no values")
     if holds(values, dict):
-        return Guess("text", "its cells are nested records")
-    if holds(values, SparseVector) or (holds(values, COLLECTIONS) and _are_vectors(values, hint)):
+        return Guess("text", _NESTED_RECORDS)
+    if holds(values, (SparseVector, sparse.sparray, sparse.spmatrix)):
+        return Guess("vectors")
+    if holds(values, COLLECTIONS) and _are_vectors(values, hint):
         return Guess("vectors")
     if holds(values, COLLECTIONS):
         return _guess_lists(values)
@@ -107,20 +124,31 @@ def _lone_share(values: pd.Series) -> float:
 
 
 def _are_vectors(values: pd.Series, hint: str | None) -> bool:
-    """Lists of numbers, all equally long, that make no sense as sets of codes."""
+    """Lists of numbers that make no sense as sets of codes.
+
+    If nearly all have one of two lengths, they count too, so that the odd ones are refused.
+    """
     if not all(isinstance(cell, list | tuple | np.ndarray) for cell in values):
         return False
     cells = [cell for cell in values if len(cell)]
-    if len({len(cell) for cell in cells}) != 1:
+    widths = Counter(map(len, cells))
+    if not cells or sum(count for _, count in widths.most_common(2)) < 0.9 * len(cells):
         return False
-    members = list(chain.from_iterable(_spread(cells, _JUDGED_MEMBERS // len(cells[0]) + 1)))
+    ((width, _),) = widths.most_common(1)
+    usual = [cell for cell in cells if len(cell) == width]
+    members = list(chain.from_iterable(_spread(usual, _JUDGED_MEMBERS // width + 1)))
     if not all(isinstance(member, Real | np.bool_ | None) for member in members):
         return False
-    rows = np.sort(np.array(members, float).reshape(-1, len(cells[0])))
+    rows = np.sort(np.array(members, float).reshape(-1, width))
+    repeating = (rows[:, 1:] == rows[:, :-1]).any(axis=1).mean()
+    if len(widths) > 1:
+        known = pd.Series(rows[np.isfinite(rows)])
+        measured = (known % 1 > 0).any() and _lone_share(known) > 0.5
+        return hint != "tags" and width > 1 and bool(measured or repeating > 0.5)
     if any(isinstance(member, float | np.floating) for member in members):
-        return rows.shape[1] > 1 or hint != "tags"
-    repeats = (rows[:, 1:] == rows[:, :-1]).any(axis=1).mean() > (0.5 if hint == "tags" else 0)
-    return rows.shape[1] > 1 and bool(repeats or rows.min() < 0 or rows.max() <= 1)
+        return width > 1 or hint != "tags"
+    repeats = repeating > (0.5 if hint == "tags" else 0)
+    return width > 1 and bool(repeats or (rows < 0).any() or not (rows > 1).any())
 
 
 def _spread(cells: list[Any], most: int) -> list[Any]:
@@ -130,6 +158,7 @@ def _spread(cells: list[Any], most: int) -> list[Any]:
 def _is_prose(values: pd.Series, hint: str | None) -> bool:
     """Whether texts that seldom repeat are made of words that do, and are no names."""
     texts = pd.Series(_spread(values.drop_duplicates().tolist(), _JUDGED_TEXTS), dtype="str")
+    texts = texts.str.slice(0, _JUDGED_LETTERS)
     found = pd.Series(split_words(texts)[0])
     if found.empty or (len(values) >= _MANY_ROWS and _lone_share(found) > 0.9):
         return False
@@ -147,8 +176,10 @@ def _guess_lists(values: pd.Series) -> Guess:
     try:
         members = pd.Series([tag for cell in values for tag in as_tags(cell)], dtype=object)
     except DataError:
-        return Guess("text", "its cells are nested lists")
+        return Guess("text", _NESTED_LISTS)
     if len(values) > _FEW_ROWS and _lone_share(members) > 0.9:
+        if pd.api.types.infer_dtype(members) in ("floating", "mixed-integer-float"):
+            return Guess("text", _RAGGED)
         return Guess("text", "the members of its lists hardly ever repeat")
     return Guess("tags")
 

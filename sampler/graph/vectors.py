@@ -12,6 +12,7 @@ from scipy import sparse
 from sampler.errors import DataError
 
 Matrix: TypeAlias = np.ndarray | sparse.csr_array
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 @dataclass(frozen=True, slots=True, eq=False, repr=False)
@@ -59,9 +60,10 @@ def as_cells(matrix: Any) -> np.ndarray:
 
 
 def as_matrix(column: Any) -> Matrix:
-    """The cells as float32 rows, sparse if the cells are. What is missing is zero.
+    """The cells as rows, sparse if the cells are. NaN is a gap, and a missing vector is zeros.
 
-    A column without any vector has no width.
+    No number is rounded: the type is float32 only if that holds them all. So a row depends on no
+    other row. A column without any vector has no width.
     """
     column = column if isinstance(column, pd.Series) else pd.Series(column, dtype=object)
     cells: dict[int, Any] = {}
@@ -78,15 +80,24 @@ def as_matrix(column: Any) -> Matrix:
                 raise _refusal(column, row, " after ".join(forms))
             cells[row] = vector
     kind, width = first or ("dense", 0)
-    with np.errstate(over="ignore"):
-        matrix = (_stack_sparse if kind == "sparse" else _stack_dense)(cells, len(column), width)
+    exact = np.result_type(np.float32, *{_numbers(cell).dtype for cell in cells.values()})
+    stack = _stack_sparse if kind == "sparse" else _stack_dense
+    matrix = stack(cells, len(column), width, np.float32 if exact == np.float32 else np.float64)
     values = matrix if isinstance(matrix, np.ndarray) else matrix.data
-    if not np.isfinite(values).all():
-        values[np.isnan(values)] = 0
-        if len(infinite := (abs(matrix) == np.inf).nonzero()[0]):
-            raise _refusal(column, infinite[0], "an infinite number")
+    if not -_LARGEST <= values.min(initial=0) <= values.max(initial=0) <= _LARGEST:
+        if len(huge := (abs(matrix) > _LARGEST).nonzero()[0]):
+            raise _refusal(column, huge[0], f"a number that is infinite or beyond {_LARGEST:.0e}")
+        values[np.isnan(values)] = np.nan  # one bit pattern, so that equal rows have equal bytes
+        unknown = np.zeros(len(column), bool)
+        unknown[list(cells)] = [np.isnan(_numbers(cell)).sum() == width for cell in cells.values()]
+        matrix = zeroed(matrix, unknown)
     if not isinstance(matrix, np.ndarray):
         matrix.eliminate_zeros()
+    if matrix.dtype != np.float32:
+        short = matrix.astype(np.float32)
+        pair = (each if isinstance(each, np.ndarray) else each.data for each in (short, matrix))
+        if _are_equal(*pair):
+            return short
     return matrix
 
 
@@ -106,11 +117,19 @@ def as_vector(cell: Any) -> np.ndarray | SparseVector | None:
             return vector
         if pd.isna(cell) is True or (isinstance(cell, str) and not cell.strip()):
             return None
-    vector = np.asarray(cell)
+    vector = unmasked(cell)
     if vector.ndim != 1:
         raise ValueError
-    vector = vector if vector.dtype.kind in "biuf" else vector.astype(np.float64)
+    if vector.dtype.kind not in "biuf":
+        vector = np.where(pd.isna(vector), None, vector).astype(np.float64)
     return vector if len(vector) else None
+
+
+def unmasked(array: Any) -> np.ndarray:
+    """Like `numpy.asarray`, which would expose what a masked array hides. That becomes NaN."""
+    if np.ma.is_masked(array):
+        return np.where(array.mask, np.nan if array.dtype.kind in "biuf" else None, array.data)
+    return np.asarray(array)
 
 
 def filled_rows(matrix: Matrix) -> np.ndarray:
@@ -125,6 +144,17 @@ def used_dimensions(matrix: Matrix) -> np.ndarray:
     if isinstance(matrix, np.ndarray):
         return np.flatnonzero(matrix.any(axis=0))
     return np.unique(matrix.indices)
+
+
+def narrowed(matrix: Matrix, dimensions: np.ndarray) -> Matrix:
+    """Only these dimensions, which ascend. scipy would allocate an array of the whole width."""
+    if isinstance(matrix, np.ndarray):
+        return matrix if len(dimensions) == matrix.shape[1] else matrix[:, dimensions]
+    places = pd.Index(dimensions).get_indexer(matrix.indices).astype(np.int32)
+    kept = places >= 0
+    starts = np.append(0, kept.cumsum())[matrix.indptr].astype(np.int32)
+    arrays = matrix.data[kept], places[kept], starts
+    return sparse.csr_array(arrays, (matrix.shape[0], len(dimensions)))
 
 
 def zeroed(matrix: Matrix, rows: np.ndarray) -> Matrix:
@@ -142,18 +172,26 @@ def _form(vector: np.ndarray | SparseVector) -> tuple[str, int]:
     return ("sparse", vector.width) if isinstance(vector, SparseVector) else ("dense", len(vector))
 
 
-def _stack_dense(cells: dict[int, Any], n: int, width: int) -> Matrix:
-    matrix = np.zeros((n, width), np.float32)
+def _numbers(vector: np.ndarray | SparseVector) -> np.ndarray:
+    return vector.values if isinstance(vector, SparseVector) else vector
+
+
+def _are_equal(first: np.ndarray, second: np.ndarray) -> bool:
+    return bool(((first == second) | np.isnan(first)).all())
+
+
+def _stack_dense(cells: dict[int, Any], n: int, width: int, dtype: type) -> Matrix:
+    matrix: np.ndarray = np.zeros((n, width), dtype)
     for row, vector in cells.items():
         matrix[row] = vector
     return matrix
 
 
-def _stack_sparse(cells: dict[int, Any], n: int, width: int) -> Matrix:
+def _stack_sparse(cells: dict[int, Any], n: int, width: int, dtype: type) -> Matrix:
     sizes = np.zeros(n + 1, np.int64)
     sizes[np.array(list(cells)) + 1] = [len(cell.indices) for cell in cells.values()]
     index = np.int32 if max(width, sizes.sum()) < 2**31 else np.int64  # scikit-learn wants int32
-    values = np.concatenate([cell.values for cell in cells.values()], dtype=np.float32)
+    values: Any = np.concatenate([cell.values for cell in cells.values()], dtype=dtype)
     indices = np.concatenate([cell.indices for cell in cells.values()], dtype=index)
     return sparse.csr_array((values, indices, np.cumsum(sizes, dtype=index)), shape=(n, width))
 
@@ -161,6 +199,6 @@ def _stack_sparse(cells: dict[int, Any], n: int, width: int) -> Matrix:
 def _refusal(column: pd.Series, row: int, found: str) -> DataError:
     return DataError(
         f"Vector column {column.name!r}, node {column.index[[row]].tolist()[0]!r}: it holds "
-        f"{found}. Give every node the same number of finite numbers, leave the cell empty, "
-        "or declare the column as tags."
+        f"{found}. Give every node the same number of finite numbers, with NaN for a gap, or "
+        "leave the cell empty. If the column holds no vectors, name it under tags or ignore."
     )

@@ -1,6 +1,7 @@
 """Text as hashed word counts. A text's row depends on no other text."""
 
-from collections.abc import Iterable
+import re
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,9 @@ import pyarrow.compute as pc
 from scipy import sparse
 
 WIDTH = 2**18
-_BATCH = 5000  # texts split at a time, which bounds the memory for their words
+_BATCH_BYTES = 2**19  # split at a time, which bounds the memory for words
+# A piece of a long text ends at a space or an ideographic full stop.
+_PIECE = re.compile(rb"(?s).{1,65536}.*?(?:\s|\xe3\x80\x82|\Z)")
 # Scripts that put no spaces between words. Their words are taken to be pairs of letters.
 _UNSPACED = r"[\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}]"
 _BETWEEN_WORDS = r"[^\pL\pM\pN\p{So}]+"
@@ -36,13 +39,35 @@ def split_words(cells: Iterable[Any]) -> tuple[np.ndarray, np.ndarray]:
 
 def count_words(cells: list[Any]) -> sparse.csr_array:
     """One float32 row for each cell, with each word counted in the column of its hash."""
-    batches = [sparse.csr_array((0, WIDTH), dtype=np.float32)]
-    for start in range(0, len(cells), _BATCH):
-        batch = cells[start : start + _BATCH]
-        words, places = split_words(batch)
+    parts = [sparse.csr_array((0, WIDTH), dtype=np.float32)]
+    owners: list[int] = []
+    for rows, pieces in _batches(cells):
+        words, places = split_words(pieces)
         at = places.astype(np.int32), (pd.util.hash_array(words) % WIDTH).astype(np.int32)
-        batches.append(sparse.csr_array((np.ones(len(words), np.float32), at), (len(batch), WIDTH)))
-    return sparse.vstack(batches, format="csr")
+        counts = sparse.csr_array((np.ones(len(words), np.float32), at), (len(pieces), WIDTH))
+        parts.append(counts.copy())  # which frees the room of repeated words
+        owners += rows
+    stacked = sparse.vstack(parts, format="csr")
+    starts = stacked.indptr[np.searchsorted(owners, np.arange(len(cells) + 1))]
+    matrix = sparse.csr_array((stacked.data, stacked.indices, starts), (len(cells), WIDTH))
+    matrix.sum_duplicates()
+    return matrix
+
+
+def _batches(cells: list[Any]) -> Iterator[tuple[list[int], list[bytes]]]:
+    """The texts in pieces that cut no word, and the row of each piece."""
+    rows: list[int] = []
+    pieces: list[bytes] = []
+    size = 0
+    for row, text in enumerate(map(_as_text, cells)):
+        for piece in _PIECE.findall(text):
+            rows.append(row)
+            pieces.append(piece)
+            if (size := size + len(piece)) >= _BATCH_BYTES:
+                yield rows, pieces
+                rows, pieces, size = [], [], 0
+    if pieces:
+        yield rows, pieces
 
 
 def count_unspaced(cells: Iterable[Any]) -> int:
@@ -52,6 +77,8 @@ def count_unspaced(cells: Iterable[Any]) -> int:
 
 
 def _as_text(cell: Any) -> bytes:
+    if isinstance(cell, bytes):
+        return cell.decode(errors="replace").encode()
     if isinstance(cell, list | tuple | set | frozenset | np.ndarray):
         return b" ".join(map(_as_text, cell))
     return b"" if pd.isna(cell) else str(cell).encode(errors="replace")

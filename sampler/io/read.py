@@ -181,6 +181,12 @@ def read_graph(
         graph.report = replace(graph.report, nodes_without_row=graph.n_nodes - last_rows)
     for note in notes:
         log.info(note)
+    for table in found.tables:
+        if unread := table.declared.get("unread"):
+            log.warning(
+                f"{table.name}: These arrays were not read: {', '.join(map(repr, unread))}. "
+                "Vectors and labels are read from arrays of numbers named x and y."
+            )
     return graph
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from scipy import sparse
 
 from sampler.graph.features import Features
+from sampler.graph.gaps import centered, dimension_means, filled, in_units, reach
 from sampler.graph.schema import Schema
-from sampler.graph.vectors import Matrix, filled_rows, used_dimensions
+from sampler.graph.vectors import Matrix, filled_rows, narrowed
 
 
 def weigh_words(features: Features, schema: Schema) -> Features:
@@ -23,31 +24,31 @@ def weigh_words(features: Features, schema: Schema) -> Features:
 class VectorScaler:
     """One scale for all dimensions, which gives the fitted rows a total variance of 1.
 
-    Dimensions that are zero in all those rows are left out. Dense vectors are also centered, and
-    a missing one stands at their mean.
+    Dimensions that hold nothing but zeros and gaps in those rows are left out. A gap stands at
+    its dimension's mean. Dense vectors are also centered, and a missing one stands at their mean.
     """
 
     def __init__(self, matrix: Matrix) -> None:
-        dense = isinstance(matrix, np.ndarray)
-        self.used = used_dimensions(matrix)
-        self.unit = max(matrix.max(), -matrix.min()) if len(self.used) else 1
-        self.mean, self.deviation = np.zeros(len(self.used), np.float32), 1.0
-        n = max(int(filled_rows(matrix).sum()), 1) if dense else matrix.shape[0]
-        mean = self.transform(matrix).sum(axis=0, dtype=np.float64) / n
-        if dense:
-            self.mean, mean = mean.astype(np.float32), np.zeros(0)
-        scaled = self.transform(matrix)
-        values = scaled if isinstance(scaled, np.ndarray) else scaled.data
-        variance = np.square(values, out=values).sum(dtype=np.float64) / n - mean @ mean
-        self.deviation = float(np.sqrt(variance)) if variance > 1e-12 else 1.0
+        if isinstance(matrix, np.ndarray):
+            self.used = np.flatnonzero(((matrix > 0) | (matrix < 0)).any(axis=0))
+            self.means = dimension_means(matrix)
+            self.unit = reach(matrix, self.means)
+            scaled = centered(matrix, self.means, self.unit)
+            squares = np.square(scaled, out=scaled).sum(dtype=np.float64)
+            variance = squares / max(int(filled_rows(matrix).sum()), 1)
+        else:
+            known = ~np.isnan(matrix.data)
+            self.used = np.unique(matrix.indices[known])
+            self.means = dimension_means(narrowed(matrix, self.used))
+            self.unit = float(np.abs(matrix.data[known]).max(initial=0)) or 1.0
+            rows, n = sparse.csr_array(self.transform(matrix), dtype=np.float64), matrix.shape[0]
+            mean = rows.sum(axis=0) / n
+            variance = rows.data @ rows.data / n - mean @ mean
+        self.unit *= float(np.sqrt(variance)) if variance > 1e-12 else 1.0
 
     def transform(self, matrix: Matrix) -> Matrix:
-        scaled = matrix[:, self.used]
-        if isinstance(scaled, np.ndarray):
-            scaled /= self.unit
-            scaled -= self.mean
-            scaled[~filled_rows(matrix)] = 0
-            scaled /= self.deviation
-        else:
-            scaled.data = scaled.data / self.unit / self.deviation
+        if isinstance(matrix, np.ndarray):
+            return narrowed(centered(matrix, self.means, self.unit), self.used)
+        scaled = filled(narrowed(matrix, self.used), self.means)
+        scaled.data = in_units(scaled.data, self.unit)
         return scaled

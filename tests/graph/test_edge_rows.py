@@ -122,7 +122,7 @@ def test_vectors_and_text_are_saved_and_written(form, tmp_path):
     links = pd.DataFrame({"source": [0, 1], "target": [1, 2]})
     for name in ("csv", "parquet"):
         again = sampler.read_graph(links, tmp_path / f"s.{name}", vectors="x")
-        assert (sparse.csr_array(again.features.vectors[0]).toarray() == expected).all()
+        assert (np.float32(sparse.csr_array(again.features.vectors[0]).toarray()) == expected).all()
 
 
 @pytest.mark.parametrize("truth", [nx.karate_club_graph(), arcs()])

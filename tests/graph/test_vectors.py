@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -21,14 +23,14 @@ def dense(matrix):
 
 
 @pytest.mark.parametrize("form", [np.array, sparse.csr_array, sparse.coo_matrix])
-def test_cells_give_back_their_matrix_with_zeros_for_what_is_missing(form):
+def test_cells_give_back_their_matrix_with_its_gaps_and_zeros_for_a_missing_row(form):
     truth = np.array([[0, 2.0, 0], [1, 0, 3], [4, 0, np.nan]])
     cells = as_cells(form(truth))
     cells[1] = None
     matrix = as_matrix(cells)
     assert matrix.dtype == np.float32
     assert sparse.issparse(matrix) == (form is not np.array)
-    assert dense(matrix).tolist() == [[0, 2, 0], [0, 0, 0], [4, 0, 0]]
+    np.testing.assert_array_equal(dense(matrix), [[0, 2, 0], [0, 0, 0], [4, 0, np.nan]])
 
 
 def test_cells_share_the_memory_of_their_matrix():
@@ -65,6 +67,17 @@ def test_words_in_any_script(text, words):
 def test_words_are_counted():
     counts = count_words(["a b a", "", "b"])
     assert (counts @ counts.T).toarray().tolist() == [[5, 0, 1], [0, 0, 0], [1, 0, 1]]
+
+
+def test_long_texts_are_counted_whole_in_little_memory():
+    texts = [" ".join(WORDS * 10_000), None, " ".join(WORDS * 100_000), "blue"]
+    tracemalloc.start()
+    counts = count_words(texts)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert counts.data.tolist() == [10_000] * 11 + [100_000] * 11 + [1]
+    assert np.diff(counts.indptr).tolist() == [11, 0, 11, 1]
+    assert peak < 6 * sum(len(text or "") for text in texts)
 
 
 def test_some_rows_encode_as_they_do_in_the_whole():

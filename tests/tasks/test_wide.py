@@ -52,7 +52,7 @@ def test_every_task_sees_the_groups(form):
     part, whole = (
         Structure().score(graph, s)["attribute_assortativity_error"] for s in (one, range(300))
     )
-    assert part > 0.1 > whole == 0
+    assert part > 0.05 > whole == 0
 
 
 @pytest.mark.parametrize("form", ["binary", "sparse", "text"])

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sampler.errors import DataError
-from sampler.graph.binary.blocks import read_blocks, write_blocks
+from sampler.graph.binary.blocks import format_version, read_blocks, write_blocks
 from sampler.graph.binary.values import (
     Entry,
     dump_cells,
@@ -28,6 +28,7 @@ from sampler.graph.building import BuildReport
 from sampler.graph.edge_rows import EdgeRows
 from sampler.graph.features import Features
 from sampler.graph.schema import Schema, Targets
+from sampler.graph.vectors import as_matrix
 
 
 class GraphParts(Protocol):
@@ -113,19 +114,25 @@ def _get_edges(entry: Entry, blocks: list[np.ndarray]) -> EdgeRows:
 def read_parts(path: Path, mapped: bool) -> dict[str, Any]:
     """The arguments of `AttributedGraph`, from a file that `save_graph` wrote.
 
-    Format 1 has no vectors, no edge rows and no direction.
+    Format 1 has no vectors, no edge rows and no direction. Format 2 has the encoded vectors
+    rounded and their gaps as zeros, so they are encoded again from the cells.
     """
     header, blocks = read_blocks(path, mapped)
     kinds, targets = load_cells(blocks[0].tobytes())
     indptr, indices = (get_array(entry, blocks) for entry in header["adjacency"])
     # Version 1 has two more arrays, which only spell out the table's values again.
     features: list[Any] = [get_array(entry, blocks) for entry in header["features"][:5]]
-    features.append(tuple(get_matrix(entry, blocks) for entry in header.get("vectors", ())))
+    schema = Schema(*kinds)
+    table = _get_table(header, get_index(header["ids"], blocks).rename("id"), blocks)
+    wide = [get_matrix(entry, blocks) for entry in header.get("vectors", ())]
+    if format_version(path) == 2:
+        wide[: len(schema.vectors)] = [as_matrix(table[name]) for name in schema.vectors]
+    features.append(tuple(wide))
     return {
         "indptr": indptr,
         "indices": indices,
-        "attributes": _get_table(header, get_index(header["ids"], blocks).rename("id"), blocks),
-        "schema": Schema(*kinds),
+        "attributes": table,
+        "schema": schema,
         "targets": Targets(*targets),
         "report": BuildReport(*header["report"]),
         "features": Features(*features),

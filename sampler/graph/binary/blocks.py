@@ -17,7 +17,7 @@ from sampler.atomic import atomic_path
 from sampler.errors import DataError
 
 MAGIC = b"\x89SAMPLER"
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 PREFIX = struct.Struct("<8sIQI")
 ALIGNMENT = 64
 
@@ -27,6 +27,11 @@ def has_magic(path: Path) -> bool:
         return False
     with path.open("rb") as file:
         return file.read(len(MAGIC)) == MAGIC
+
+
+def format_version(path: Path) -> int:
+    with path.open("rb") as file:
+        return PREFIX.unpack(file.read(PREFIX.size))[1]
 
 
 def write_blocks(header: Any, blocks: Sequence[Any], path: Path) -> None:

@@ -187,7 +187,10 @@ def get_column(entry: Entry, blocks: list[np.ndarray]) -> pd.Series:
     if entry["kind"] == "vectors":
         present = get_array(entry["present"], blocks)
         cells = np.empty(len(present), object)
-        cells[present] = as_cells(get_matrix(entry["matrix"], blocks))
+        matrix = get_matrix(entry["matrix"], blocks)
+        if matrix.shape[0] > len(present):  # rows without a width take no room in the file
+            raise ValueError("a column has more vectors than rows")
+        cells[present] = as_cells(matrix)
         cells[~present] = get_column(entry["gaps"], blocks).to_numpy()
         return pd.Series(cells, dtype=object)
     block = blocks[entry["block"]]

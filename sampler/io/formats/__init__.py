@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 
 from sampler.errors import DataError, unknown_name
 from sampler.io.file_errors import reading
-from sampler.io.limits import MAX_GRAPH_FILE_BYTES
+from sampler.io.limits import MAX_GRAPH_FILE_BYTES, size_limit
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -73,8 +73,8 @@ def read_graph_file(
 
     Repeated edges and loops are kept. Ids and cells have the types that the file declares, so
     the ids of XML files are text. What else it declares is in `edges.attrs` ("directed", "mutual"
-    and "bipartite") and `nodes.attrs` ("vectors" and "categorical", which list columns, and
-    "target").
+    and "bipartite") and `nodes.attrs` ("vectors" and "categorical", which list columns,
+    "target", and "unread", which lists the arrays that were left out).
     """
     path = Path(path)
     format = format or graph_format_of(path)
@@ -115,11 +115,12 @@ def _within_limit(path: Path) -> Iterator[BufferedIOBase]:
         try:
             if not stream.read(1):
                 raise DataError("The file is empty. Export the graph again.")
-            stream.seek(MAX_GRAPH_FILE_BYTES)  # unpacks without keeping or parsing anything
+            limit = min(MAX_GRAPH_FILE_BYTES, size_limit(path.stat().st_size))
+            stream.seek(limit)  # unpacks without keeping or parsing anything
             if stream.read(1):
                 raise DataError(
-                    f"The file holds more than the limit of {MAX_GRAPH_FILE_BYTES:,} bytes. "
-                    "Save the graph as edge and node tables."
+                    f"The file holds more than the limit of {limit:,} bytes. "
+                    "Save the graph without compression, or as edge and node tables."
                 )
             stream.seek(0)
             yield stream

@@ -69,7 +69,7 @@ def read_content(stream: IO[bytes]) -> pd.DataFrame:
     for place, fields in _fields(stream):
         width = width or len(fields)
         try:
-            row = np.array(fields[1:-1], np.float32)
+            row = np.array(fields[1:-1], float)
         except ValueError as error:
             raise DataError(f"At {place}, a feature is no number ({error}). Correct it.") from None
         if len(fields) != width or width < 3:

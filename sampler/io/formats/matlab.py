@@ -18,7 +18,7 @@ _CHUNK = 1 << 14
 
 
 def numeric_variables(data: bytes, wanted: Collection[str]) -> tuple[dict[str, Any], list[str]]:
-    """The wanted matrices of numbers by their names in lower case, and every variable's name."""
+    """The wanted matrices of numbers by name, and every variable's name."""
     order = {b"IM": "<", b"MI": ">"}.get(data[_HEADER_BYTES - 2 : _HEADER_BYTES])
     if order is None:
         raise ValueError("it lacks the header of MATLAB 5 to 7")
@@ -28,7 +28,7 @@ def numeric_variables(data: bytes, wanted: Collection[str]) -> tuple[dict[str, A
         raise ValueError("two variables have one name")
     names = [name for name, ok in zip(listed, sound, strict=True) if ok and name.lower() in wanted]
     loaded = scipy.io.loadmat(io.BytesIO(data), variable_names=names)
-    return {name.lower(): loaded[name] for name in names}, listed
+    return {name: loaded[name] for name in names}, listed
 
 
 def _variables(data: bytes, order: str) -> Iterator[memoryview]:

@@ -15,6 +15,7 @@ import scipy.io
 from scipy import sparse
 
 from sampler.errors import DataError
+from sampler.graph.building import check_node_count
 from sampler.graph.vectors import as_cells
 from sampler.io.formats.matlab import numeric_variables
 from sampler.io.formats.records import Tables, check_bytes
@@ -22,12 +23,19 @@ from sampler.io.formats.records import Tables, check_bytes
 # The names under which each part is commonly saved, in any case. "" is scipy's `save_npz`.
 _ADJACENCY = ("adj", "adj_matrix", "adjacency", "a", "network", "")
 _EDGES = ("edges", "edge_index")
-_FEATURES = ("attr", "attr_matrix", "attributes", "node_features", "features", "x")
+_FEATURES = (
+    *("x", "features", "node_features", "attr", "attr_matrix", "attributes", "attrs"),
+    *("feat", "feats", "feature", "fea", "node_feat", "node_feats", "node_feature"),
+    *("node_attr", "node_attrs", "node_attributes", "emb", "embedding", "embeddings"),
+)
 _LABELS = ("labels", "label", "node_labels", "y")
+_OTHER_LABELS = ("node_label", "node_class", "node_classes", "gnd")  # where those are absent
 _WEIGHTS = ("edge_weight", "edge_weights")
 _NAMES = ("node_names", "class_names", "local_info")
-_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_NAMES, *_WEIGHTS}
-_SPARSE_PART = re.compile(r"(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
+_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_OTHER_LABELS, *_NAMES, *_WEIGHTS}
+_SPARSE_PART = re.compile(r"(?i)(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
+_BYTES_PER_EDGE = 64  # in memory, however well it packs
+_TOO_MANY_NODES = "Correct the declared size, or save the graph as edge and node tables."
 _FACEBOOK100 = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _DAMAGE = (
     *(ValueError, TypeError, LookupError, OverflowError, MemoryError, OSError, EOFError),
@@ -43,7 +51,11 @@ def read_matrix_market(stream: IO[bytes]) -> Tables:
         if b"\0" in data:  # scipy's parser would crash
             raise ValueError("it holds a zero byte")
         rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(data))
-        check_bytes(8 * max(rows, columns, entries), len(data))
+        check_bytes(8 * entries, len(data))
+        if entries > 2 * len(data):
+            raise ValueError(f"it is too short for {entries:,} entries")
+        if rows == columns:  # comments are no data
+            check_node_count(rows, min(len(data), 32 * entries), _TOO_MANY_NODES)
         edges, ids = _matrix_edges(scipy.io.mmread(io.BytesIO(data)), len(data))
     edges[["source", "target"]] += 1
     return edges, pd.DataFrame(index=ids + 1)
@@ -56,17 +68,22 @@ def read_npz(stream: IO[bytes]) -> Tables:
         members = {name.removesuffix(".npy"): name for name in archive.namelist()}
         arrays: dict[str, Any] = {}
         parts: dict[str, dict[str, np.ndarray]] = {}
+        listed = []
         for name, member in members.items():
-            part = _SPARSE_PART.fullmatch(name.lower())
-            whole = (part[1] or "") if part else name.lower()
-            if whole in _KNOWN:
+            part = _SPARSE_PART.fullmatch(name)
+            whole = (part[1] or "") if part else name
+            listed.append(whole)
+            if whole.lower() in _KNOWN:
                 array = _npy(archive, member)
+                if array.dtype.kind in "SUV":  # empty texts take no room in the file
+                    check_bytes(8 * array.size, len(data))
                 if part:
-                    parts.setdefault(whole, {})[part[2]] = array
+                    parts.setdefault(whole, {})[part[2].lower()] = array
                 else:
                     arrays[whole] = array
         arrays |= {name: _assembled(own) for name, own in parts.items() if "shape" in own}
-        return _tables(arrays, list(members), len(data))
+        listed = [name for name in listed if name != "_is_array"]  # a flag of `save_npz`
+        return _tables(arrays, list(dict.fromkeys(listed)), len(data))
 
 
 def read_mat(stream: IO[bytes]) -> Tables:
@@ -121,25 +138,31 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
         if sparse.issparse(array) and array.format != "coo":
             array.check_format(full_check=True)  # scipy's compiled code trusts the indices
 
-    def one_of(names: tuple[str, ...]) -> str | None:
-        found = [name for name in names if name in arrays]
+    def all_of(names: tuple[str, ...]) -> list[str]:
+        return [name for known in names for name in arrays if name.lower() == known]
+
+    def one_of(*names: str) -> str | None:
+        found = all_of(names)
         if found[1:]:
             raise DataError(f"{found[0]!r} and {found[1]!r} have the same role. Keep one of them.")
         return next(iter(found), None)
 
-    links, features, labels = one_of(_ADJACENCY + _EDGES), one_of(_FEATURES), one_of(_LABELS)
+    links, features = one_of(*_ADJACENCY, *_EDGES), all_of(_FEATURES)
+    labels, weights = one_of(*_LABELS) or one_of(*_OTHER_LABELS), None
+    node_names, class_names, local_info = map(one_of, _NAMES)
     if links is None:
         raise DataError(
             f"None of its arrays ({', '.join(listed[:20])}) is known to hold the links. Save the "
             "adjacency matrix under the name A, or, in an npz file, pairs of row numbers as edges."
         )
-    by_node = [name for name in (features, labels, "node_names", "local_info") if name in arrays]
     if labels and not sparse.issparse(arrays[labels]):
         arrays = {**arrays, labels: np.atleast_1d(arrays[labels].squeeze())}
-    counts = {name: arrays[name].shape[0] for name in by_node if name is not None}
-    if links in _EDGES:
+    counts = {
+        name: arrays[name].shape[0] for name in (*features, labels, node_names, local_info) if name
+    }
+    if links.lower() in _EDGES:
         edges, ids = _listed_edges(links, arrays[links], max(counts.values(), default=0), size)
-        if weights := one_of(_WEIGHTS):
+        if weights := one_of(*_WEIGHTS):
             if arrays[weights].size != len(edges):
                 raise DataError(f"{weights!r} must have one number for each edge of {links!r}.")
             edges["weight"] = arrays[weights].ravel()
@@ -151,17 +174,29 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
                 f"{name!r} has {count:,} rows and {links!r} has shape {arrays[links].shape}"
                 f"{f' and {len(ids):,} nodes' if len(ids) else ''}. Give one row for each node."
             )
-    nodes = _nodes(arrays, features, labels, ids)
-    if "node_names" in arrays and (names := pd.Index(arrays["node_names"])).is_unique:
+    nodes = _nodes(arrays, features, local_info, ids)
+    read = {links, weights, *counts}
+    if labels:
+        nodes["label"] = _labels(arrays[labels], arrays[class_names] if class_names else None)
+        nodes.attrs["target"] = "label"
+        read.add(class_names)
+    if node_names and (names := pd.Index(arrays[node_names])).is_unique:
         nodes.index = names
         edges["source"], edges["target"] = names[edges["source"]], names[edges["target"]]
+    elif node_names:
+        nodes["name"] = arrays[node_names]
+    if unread := [name for name in listed if name not in read]:
+        nodes.attrs["unread"] = unread
     return edges, nodes
 
 
 def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
     """The non-zero entries. A matrix that is not square links two kinds of node."""
     rows, columns = matrix.shape
-    check_bytes(8 * max(rows, columns), size)
+    if rows == columns:
+        check_node_count(rows, size, _TOO_MANY_NODES)
+    n_entries = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
+    check_bytes(_BYTES_PER_EDGE * int(n_entries), size)
     entries = sparse.coo_array(matrix)
     if entries.dtype.kind == "c" or np.isnan(entries.data).any():
         raise DataError("The matrix holds complex numbers or NaN. Write 0 where there is no edge.")
@@ -180,34 +215,37 @@ def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
 
 
 def _listed_edges(name: str, pairs: Any, n_rows: int, size: int) -> tuple[pd.DataFrame, pd.Index]:
-    if pairs.ndim == 2 and len(pairs) == 2 and (name == "edge_index" or pairs.shape[1] != 2):
+    if (
+        pairs.ndim == 2
+        and len(pairs) == 2
+        and (name.lower() == "edge_index" or pairs.shape[1] != 2)
+    ):
         pairs = pairs.T
     if pairs.shape[1:] != (2,) or pairs.dtype.kind not in "iu" or (pairs < 0).any():
         raise DataError(
             f"{name!r} has shape {pairs.shape} and type {pairs.dtype}. Give two rows or two "
             "columns of integers that count the nodes from 0."
         )
+    check_bytes(_BYTES_PER_EDGE * len(pairs), size)
     edges = pd.DataFrame(pairs.astype(np.int64), columns=["source", "target"])
     if not n_rows:
         return edges, pd.Index(np.unique(edges))
     n_nodes = max(n_rows, int(pairs.max(initial=0)) + 1)
-    check_bytes(8 * n_nodes, size)
+    check_node_count(n_nodes, size, _TOO_MANY_NODES)
     return edges, pd.RangeIndex(n_nodes)
 
 
 def _nodes(
-    arrays: Mapping[str, Any], features: str | None, labels: str | None, ids: pd.Index
+    arrays: Mapping[str, Any], features: list[str], local_info: str | None, ids: pd.Index
 ) -> pd.DataFrame:
+    """A single array of vectors is the column `features`, and several keep their names."""
     nodes = pd.DataFrame(index=ids)
-    if features:
-        matrix = arrays[features]
-        nodes["features"] = as_cells(matrix.reshape(len(ids), -1) if matrix.ndim == 1 else matrix)
-        nodes.attrs["vectors"] = ["features"]
-    if labels:
-        nodes["label"] = _labels(arrays[labels], arrays.get("class_names"))
-        nodes.attrs["target"] = "label"
-    if "local_info" in arrays:
-        for name, codes in zip(_FACEBOOK100, arrays["local_info"].astype(int).T, strict=True):
+    for name in features:
+        matrix, column = arrays[name], name if features[1:] else "features"
+        nodes[column] = as_cells(matrix.reshape(len(ids), -1) if matrix.ndim == 1 else matrix)
+        nodes.attrs.setdefault("vectors", []).append(column)
+    if local_info:
+        for name, codes in zip(_FACEBOOK100, arrays[local_info].astype(int).T, strict=True):
             nodes[name] = pd.Series(codes, ids, "Int64").mask(codes == 0).astype("category")
         nodes.attrs["categorical"] = list(_FACEBOOK100)
     return nodes

@@ -4,12 +4,11 @@ import re
 from typing import IO
 
 from sampler.errors import DataError
+from sampler.graph.building import check_node_count
 from sampler.io.formats.records import Cells, Records, Tables, decoded, number
-from sampler.io.limits import size_limit
 
 _FIELD = re.compile(r'"([^"]*)"|(\S+)')
 _LINKS = ("*edges", "*arcs", "*edgeslist", "*arcslist", "*matrix")
-_BYTES_PER_NODE = 256  # what a node takes in memory, though it needs no line in the file
 
 
 def read(stream: IO[bytes]) -> Tables:
@@ -27,7 +26,7 @@ def read(stream: IO[bytes]) -> Tables:
                 section, row = fields[0].lower(), 0
                 if section == "*vertices" and not n_nodes:
                     n_nodes, first_side = int(fields[1]), int(fields[2]) if fields[2:] else 0
-                    _check_count(n_nodes, len(text), place)
+                    check_node_count(n_nodes, len(text), f"Correct the count at {place}.")
                 elif section in _LINKS:  # such as: *Arcs :2 "likes"
                     relation = fields[-1].lstrip(":") if fields[1:] else None
                 elif section != "*network":
@@ -55,14 +54,6 @@ def read(stream: IO[bytes]) -> Tables:
         records.add_node(node, {"label": labels.get(node) or None, **side}, f"vertex {node}")
     records.name_nodes_by("label")
     return records.tables()
-
-
-def _check_count(n_nodes: int, size: int, place: str) -> None:
-    if n_nodes > (most := size_limit(size) // _BYTES_PER_NODE):
-        raise DataError(
-            f"At {place}, {n_nodes:,} vertices exceed the limit of {most:,} for a file of this "
-            "size. Correct the count, or save the edges as a table."
-        )
 
 
 def _vertex(field: str, n_nodes: int) -> int:

@@ -26,8 +26,7 @@ def typed(text: str, kind: str, column: str, place: str) -> Any:
         return None
     if kind.startswith(("list", "vector_")):  # the second is graph-tool's
         kind = kind.removeprefix("list").removeprefix("vector_")
-        items = (typed(item, kind, column, place) for item in _items(word))
-        return [item for item in items if item is not None]
+        return _members([typed(item, kind, column, place) for item in _items(word)])
     if kind != "boolean" and kind not in _WHOLE and kind not in _REAL:
         return text
     if word.lower() in _MISSING:
@@ -84,8 +83,15 @@ def _present(value: Any) -> Any:
     if isinstance(value, list):
         if any(isinstance(item, list | dict) for item in value):  # not a set of tags
             return json.dumps(value, ensure_ascii=False)
-        return [item for item in value if _present(item) is not None]
+        return _members([_present(item) for item in value])
     return None if value != value or (isinstance(value, str) and not value.strip()) else value
+
+
+def _members(items: list[Any]) -> list[Any]:
+    """Among numbers, a missing item keeps its place, as it may be a gap in a vector."""
+    present = [item for item in items if item is not None]
+    are_numbers = present and all(type(item) in (int, float) for item in present)
+    return items if are_numbers else present
 
 
 def _items(text: str) -> list[str]:
