@@ -1,7 +1,7 @@
 """The base of every sampler."""
 
 import inspect
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Hashable, Iterator
 from typing import Any, ClassVar
 
 from sampler.errors import CapabilityError
@@ -92,10 +92,10 @@ class Sampler:
         graph: Any,
         size: int | float | None = 0.05,
         seed: int | None = 0,
-        start: Hashable | list[Hashable] = None,
+        start: Any = None,
         *,
-        exclude: Iterable[Hashable] | None = None,
-        given: Iterable[Hashable] | Sample | None = None,
+        exclude: Any = None,
+        given: Any = None,
         max_neighbor_queries: int | None = None,
         max_attribute_queries: int | None = None,
         max_queries: int | None = None,
@@ -112,15 +112,15 @@ class Sampler:
             None asks for as many nodes as the limit pays for.
         seed : int or None, default 0
             The same seed gives the same sample. None gives a different one each time.
-        start : hashable or list, optional
+        start : id, ids, mask or Sample, optional
             The node to begin at, or a list of them. The default is a random node. `Scout`,
             `Represent`, `Seek` and the SI family go on from all starts at once. Walks, traversals
             and your own samplers give each start an equal share of the size and the budget, and
             walks then give no weights. Samplers that draw from the whole graph need no start.
-        exclude : iterable of ids, optional
+        exclude : ids, mask or Sample, optional
             These nodes may be passed through, and their attributes read, but they never join the
             sample.
-        given : iterable of ids or Sample, optional
+        given : ids, mask or Sample, optional
             You hold these nodes already, so they are not returned. `Scout`, `Represent` and the SI
             family read them, at the usual cost, and look for what they lack. Your own sampler finds
             them in `access.taken`.
@@ -150,6 +150,10 @@ class Sampler:
         -----
         Every sampler stops before the query that would pass a limit. `Scout` and `Represent` spread
         a limit over their exploring, so they usually still fill the sample.
+
+        A mask has True or False, or 1 or 0, for each of `graph.ids`, so it needs a graph in memory.
+        It may be a list, an array or a tensor. A pandas Series is matched by its index, unless that
+        only counts the rows. A list of samples, masks or lists of ids stands for all their nodes.
 
         Ids in `exclude` and `given` that have left the graph are passed over, though a remote
         source charges for asking. If a graph in memory has none of them, that is an error, because

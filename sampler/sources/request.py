@@ -11,10 +11,12 @@ from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.converting import is_igraph
-from sampler.graph.ids import as_index, id_key
+from sampler.graph.ids import as_index
+from sampler.graph.selection import is_one_id, selected_ids
 from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.meter import UNLIMITED, Meter, lists_bought
+from sampler.sources.wrappers import Relay
 
 
 @dataclass(frozen=True)
@@ -107,12 +109,11 @@ def seed_streams(seed: int | None) -> tuple[float, int]:
 
 
 def resolve_starts(source: Source, start: Any, draw: float) -> tuple[Hashable, ...]:
-    """A tuple is one id, as in networkx. A list, set or array is several."""
     if start is None:
         if "random_node" not in source.capabilities:
             raise CapabilityError("This source cannot pick a random node. Give start=<a node id>.")
         return (source.random_node(draw),)
-    starts = (start,) if isinstance(start, Hashable) else _as_ids("start", start)
+    starts = (start,) if is_one_id(start) else _selected(source, "start", start)
     if not starts:
         raise ParameterError("start is empty. Give a node id or a list of them, or leave it out.")
     if isinstance(source, GraphSource):
@@ -126,7 +127,7 @@ def resolve_starts(source: Source, start: Any, draw: float) -> tuple[Hashable, .
 
 def resolve_ids(source: Source, name: str, ids: Any) -> tuple[Hashable, ...]:
     """The ids of `exclude` or `given`, without those that have left a graph in memory."""
-    nodes = () if ids is None else _as_ids(name, getattr(ids, "nodes", ids))
+    nodes = () if ids is None else _selected(source, name, ids)
     if not nodes or not isinstance(source, GraphSource):
         return nodes
     known = source.graph.ids
@@ -146,12 +147,7 @@ def n_available(source: Source, barred: Iterable[Hashable]) -> int | None:
     return source.population - sum(not source.is_excluded(node) for node in set(barred))
 
 
-def _as_ids(name: str, ids: Any) -> tuple[Hashable, ...]:
-    listed = ids.tolist() if hasattr(ids, "tolist") else ids
-    if isinstance(listed, Iterable) and not isinstance(listed, str | bytes):
-        listed = sorted(listed, key=id_key) if isinstance(listed, set | frozenset) else list(listed)
-        if all(isinstance(node, Hashable) and not isinstance(node, bool) for node in listed):
-            return tuple(dict.fromkeys(listed))
-    raise ParameterError(
-        f"{name} must be a list of node ids, such as ['a', 'b']. For a mask, give graph.ids[mask]."
-    )
+def _selected(source: Source, name: str, nodes: Any) -> tuple[Hashable, ...]:
+    while isinstance(source, Relay):
+        source = source.inner
+    return selected_ids(name, nodes, source.graph.ids if isinstance(source, GraphSource) else None)
