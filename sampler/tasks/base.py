@@ -2,14 +2,16 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable, Iterable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
 from sampler.checks import require_number
-from sampler.errors import CapabilityError
+from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.selection import selected_ids
 from sampler.samplers.sample import Sample
 
 
@@ -211,9 +213,9 @@ class Task(ABC):
     def score(
         self,
         graph: AttributedGraph,
-        sample: Sample | Iterable[Hashable],
+        sample: Any,
         *,
-        held_out: np.ndarray | None = None,
+        held_out: Any = None,
         seed: int = 0,
     ) -> dict[str, float]:
         """Score a sample against the graph that it was drawn from.
@@ -225,11 +227,13 @@ class Task(ABC):
         ----------
         graph : AttributedGraph
             The whole graph.
-        sample : Sample or iterable of ids
-            The sample. A plain list of ids has no weights, and repeated ids count once.
-        held_out : numpy.ndarray of bool, optional
-            The mask of the nodes that were held out from the sampler, as `hold_out` makes it.
-            `Classification` and `Regression` require it.
+        sample : Sample, ids or mask
+            The sample. Only a `Sample` has weights, and repeated ids count once.
+        held_out : mask or ids, optional
+            The nodes that were held out from the sampler, such as the mask of `hold_out`. The
+            sample may hold none of them. `Classification` and `Regression` require them, and test
+            on them, as `NodeClassification` does. `Recall` does not count them as members. The
+            other tasks compare the sample with the whole graph, of which they remain a part.
         seed : int, default 0
             The seed for any random choice in scoring.
 
@@ -242,6 +246,8 @@ class Task(ABC):
         ------
         CapabilityError
             If the task cannot apply to this graph.
+        ParameterError
+            If a mask does not fit the graph, or the sample contains held-out nodes.
         """
         params = repr({key: value for key, value in vars(self).items() if key != "_prepared"})
         if self._prepared is None or self._prepared[:2] != (graph, params):
@@ -249,10 +255,19 @@ class Task(ABC):
             if reason := self.why_not(graph):
                 raise CapabilityError(f"{self.name} cannot apply. {reason}")
             self._prepared = graph, params, self.prepare(graph)
+        rows, mask = graph.positions(selected_ids("sample", sample, graph.ids)), None
+        if held_out is not None:
+            mask = np.zeros(graph.n_nodes, bool)
+            mask[graph.positions(selected_ids("held_out", held_out, graph.ids))] = True
+            if mask[rows].any():
+                raise ParameterError(
+                    "The sample contains held-out nodes. Sample from "
+                    "GraphSource(graph, held_out=...), or with exclude=..."
+                )
         if isinstance(sample, Sample):
-            draw = Draw(graph.positions(sample.nodes), sample.weights, held_out, seed, sample)
+            draw = Draw(rows, sample.weights, mask, seed, sample)
         else:
-            draw = Draw(graph.positions(dict.fromkeys(sample)), None, held_out, seed)
+            draw = Draw(rows, None, mask, seed)
         scores = self._prepared[2](draw)
         if scores.note:
             warnings.warn(scores.note, stacklevel=2)

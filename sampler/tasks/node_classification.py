@@ -1,11 +1,12 @@
 """How well the labels of a sample teach a linear model that may use the graph."""
 
 import warnings
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
+from scipy import optimize, sparse, special
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import f1_score
@@ -21,6 +22,8 @@ from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task
 #: The model's C, for inputs whose squared length is 1 on average.
 FIT = 10.0
 MAX_CLASSES = 1000
+#: The most propagated values to hold at once, unless the graph's own arrays are larger.
+MAX_CELLS = 4_000_000
 
 
 class NodeClassification(Task):
@@ -28,7 +31,8 @@ class NodeClassification(Task):
 
     In a study, the sampler never sees the labels. A logistic regression is fitted on the sample,
     from features that were propagated over the whole graph. `accuracy` and `macro_f1` are measured
-    on all labelled nodes outside the sample. The sample's weights are not used.
+    on the labelled nodes among those held out, or without `held_out` on all labelled nodes outside
+    the sample. The sample's weights are not used.
 
     Parameters
     ----------
@@ -108,34 +112,94 @@ class _Scorer:
     def __call__(self, draw: Draw) -> Scores:
         train, is_test = draw.rows[self.labels[draw.rows] >= 0], self.labels >= 0
         is_test[train] = False
+        if draw.held_out is not None:
+            is_test &= draw.held_out
         if not len(train) or not is_test.any():
-            reason = "It takes a labelled node inside the sample, and one outside."
+            other = "outside" if draw.held_out is None else "held out"
+            reason = f"It takes a labelled node inside the sample, and one {other}."
             return Scores({"accuracy": np.nan, "macro_f1": np.nan}, reason)
         truth, predicted = self.labels[is_test], self._predict(train)[is_test]
         macro_f1 = f1_score(truth, predicted, average="macro", zero_division=0)
         return Scores({"accuracy": float((truth == predicted).mean()), "macro_f1": float(macro_f1)})
 
     def _predict(self, train: np.ndarray) -> np.ndarray:
-        reach = sparse.eye_array(len(self.labels), format="csr")[train]
-        for _ in range(self.hops):
-            reach = reach @ self.step
-        rows, labels = reach @ self.inputs, self.labels[train]
-        length = np.square(rows.data).sum() / len(train)
-        if labels.min() == labels.max() or not length:
-            return np.full(len(self.labels), np.bincount(labels).argmax())
-        if 4 * rows.nnz > np.prod(rows.shape):
-            rows = rows.toarray()  # many times faster to fit, and no larger
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore", ConvergenceWarning)
-            warnings.filterwarnings("ignore", "The number of unique classes")
-            model = LogisticRegression(C=FIT / length).fit(rows, labels)
-        scores = self.inputs @ model.coef_.T
+        classes, labels = np.unique(self.labels[train], return_inverse=True)
+        factors = self._factors(train)
+        limit = max(MAX_CELLS, 4 * (self.step.nnz + self.inputs.nnz))
+        blocks, n_cells, length = [], 0, 0.0
+        for block in _product_by_columns(factors, limit):
+            n_cells += block.nnz
+            length += block.data @ block.data / len(train)
+            if n_cells <= limit:
+                blocks.append(block)
+        if len(classes) == 1 or not length:
+            return np.full(len(self.labels), classes[np.bincount(labels).argmax()])
+        if n_cells <= limit:
+            weights, intercepts = _fit(sparse.hstack(blocks, format="csr"), labels, FIT / length)
+        else:
+            weights, intercepts = _fit_factored(factors, labels, FIT / length)
+        scores = self.inputs @ weights
         for _ in range(self.hops):
             scores = self.step @ scores
-        scores += model.intercept_
+        scores += intercepts
         if scores.shape[1] == 1:  # two classes have one score
             scores = np.column_stack([-scores, scores])
-        return model.classes_[scores.argmax(axis=1)]
+        return classes[scores.argmax(axis=1)]
+
+    def _factors(self, nodes: np.ndarray) -> list[sparse.csr_array]:
+        """One matrix for each hop, then the inputs: their product is these nodes' features."""
+        factors = []
+        for _ in range(self.hops):
+            hop = self.step[nodes]
+            nodes = np.unique(hop.indices)
+            factors.append(hop[:, nodes])
+        return [*factors, self.inputs[nodes]]
+
+
+def _product_by_columns(factors: list[sparse.csr_array], limit: int) -> Iterator[sparse.csr_array]:
+    """From the right, since through a hub the product of two hops joins every pair of nodes."""
+    *hops, inputs = factors
+    width = max(limit // max((hop.shape[0] for hop in hops), default=1), 1)
+    columns = inputs.tocsc()
+    for start in range(0, inputs.shape[1], width):
+        block = columns[:, start : start + width].tocsr()
+        for hop in reversed(hops):
+            block = hop @ block
+        yield block
+
+
+def _fit(rows: sparse.csr_array, labels: np.ndarray, c: float) -> tuple[np.ndarray, np.ndarray]:
+    is_dense = 4 * rows.nnz > np.prod(rows.shape)  # then many times faster to fit as an array
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore", ConvergenceWarning)
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        model = LogisticRegression(C=c).fit(rows.toarray() if is_dense else rows, labels)
+    return model.coef_.T, model.intercept_
+
+
+def _fit_factored(
+    factors: list[sparse.csr_array], labels: np.ndarray, c: float
+) -> tuple[np.ndarray, np.ndarray]:
+    """The model of `_fit` without the rows, each of which a hub can fill with every feature."""
+    truth = np.eye(labels.max() + 1)[labels]
+    shape = factors[-1].shape[1] + 1, truth.shape[1]  # the last row has the intercepts
+    penalty = (2 if shape[1] == 2 else 1) / c  # two classes split one weight between them
+
+    def loss(flat: np.ndarray) -> tuple[float, np.ndarray]:
+        scores = weights = flat.reshape(shape)[:-1]
+        for factor in reversed(factors):
+            scores = factor @ scores
+        logs = special.log_softmax(scores + flat[-shape[1] :], axis=1)
+        slope = errors = np.exp(logs) - truth
+        for factor in factors:
+            slope = factor.T @ slope
+        value = penalty * np.square(weights).sum() / 2 - (logs * truth).sum()
+        gradient = np.append(slope + penalty * weights, errors.sum(axis=0))
+        return value / len(labels), gradient / len(labels)
+
+    start, options = np.zeros(np.prod(shape)), {"maxiter": 100}
+    best = optimize.minimize(loss, start, method="L-BFGS-B", jac=True, options=options).x
+    return best.reshape(shape)[:-1], best[-shape[1] :]
 
 
 def _inputs(features: Features) -> sparse.csr_array:

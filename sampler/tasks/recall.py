@@ -5,13 +5,14 @@ import numpy as np
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import is_missing
 from sampler.graph.group import Where, as_test, check_where
-from sampler.tasks.base import Scorer, Scores, Task
+from sampler.tasks.base import Draw, Scorer, Scores, Task
 
 
 class Recall(Task):
     """Score the share of a group's members that a sample holds.
 
     The one metric is `recall`. To score `Seek`, give the same `where` to the sampler and the task.
+    Held-out nodes cannot be found, so they do not count as members.
 
     Parameters
     ----------
@@ -42,7 +43,14 @@ class Recall(Task):
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
         members = self._members(graph)
-        return lambda draw: Scores({"recall": float(members[draw.rows].sum() / members.sum())})
+
+        def score(draw: Draw) -> Scores:
+            findable = members if draw.held_out is None else members & ~draw.held_out
+            if not findable.any():
+                return Scores({"recall": np.nan}, "Every member of the group is held out.")
+            return Scores({"recall": float(findable[draw.rows].sum() / findable.sum())})
+
+        return score
 
     def _members(self, graph: AttributedGraph) -> np.ndarray:
         check_where(self.where, graph.schema)

@@ -1,9 +1,13 @@
+import tracemalloc
+
 import networkx as nx
 import numpy as np
 import pytest
+from scipy import special
 from sklearn.linear_model import LogisticRegression
 
-from sampler.tasks import NodeClassification
+from sampler import Schema
+from sampler.tasks import Draw, NodeClassification, node_classification
 from tests.graphs import attributed
 
 
@@ -22,3 +26,53 @@ def test_it_equals_a_model_on_features_propagated_densely(n_classes):
     task = NodeClassification("label")
     assert task.score(graph, np.flatnonzero(train))["accuracy"] == pytest.approx(expected)
     assert task.protocol(graph).hide == ("label",)
+
+
+def test_held_out_nodes_are_the_test_set():
+    # The word gives the label away below node 20, and points to the wrong one from there on.
+    labels = ["xy"[(n + (n >= 20)) % 2] for n in range(30)]
+    graph = attributed(nx.empty_graph(30), word=list("ab" * 15), label=labels)
+    task, rows = NodeClassification("label"), np.arange(30)
+    assert task.score(graph, [0, 1])["accuracy"] == pytest.approx(18 / 28)
+    assert task.score(graph, [0, 1], held_out=rows >= 20)["accuracy"] == 0
+    assert task.score(graph, rows < 2, held_out=(rows >= 10) * 1)["accuracy"] == 0.5
+    assert task.score(graph, [0, 1], held_out=[5, 6])["accuracy"] == 1
+
+
+@pytest.mark.parametrize("n_words", [5, 4000])
+def test_a_hub_does_not_multiply_memory(n_words, monkeypatch):
+    monkeypatch.setattr(node_classification, "MAX_CELLS", 1, raising=False)
+    rows = np.arange(8000)
+    graph = attributed(nx.star_graph(7999), word=(rows % n_words).astype(str), label=rows % 5)
+    graph = graph.with_columns(Schema(categorical=["word"]))
+    scorer = NodeClassification("label").prepare(graph)
+    tracemalloc.start()
+    scorer(Draw(rows[:2000]))
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 30e6  # the 2,000 by 8,000 paths of two hops would take 190 MB
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_the_model_is_the_same_where_its_rows_are_too_many_to_hold(n_classes, monkeypatch):
+    rng, rows = np.random.default_rng(0), np.arange(600)
+    labels = rng.integers(n_classes, size=600)
+    words = np.where(rng.random(600) < 0.8, labels, rng.integers(n_classes, size=600))
+    words = (words + n_classes * rng.integers(60, size=600)).astype(str)
+    graph = attributed(nx.wheel_graph(600), word=words, label=labels)
+    graph = graph.with_columns(Schema(categorical=["word"]))
+    whole = NodeClassification("label").score(graph, rows[::2])
+    monkeypatch.setattr(node_classification, "MAX_CELLS", 1)
+    monkeypatch.setattr(node_classification, "_fit", None)
+    assert NodeClassification("label").score(graph, rows[::2]) == pytest.approx(whole, abs=0.02)
+
+
+@pytest.mark.parametrize("n_classes", [2, 3])
+def test_a_fit_on_factors_equals_a_fit_on_their_product(n_classes):
+    rng = np.random.default_rng(0)
+    left, right = rng.normal(size=(60, 9)) / 3, rng.normal(size=(9, 4))
+    labels = rng.integers(n_classes, size=60)
+    model = LogisticRegression(C=0.1, tol=1e-9).fit(left @ right, labels)
+    weights, intercepts = node_classification._fit_factored([left, right], labels, 0.1)
+    chances = special.softmax(left @ right @ weights + intercepts, axis=1)
+    assert chances == pytest.approx(model.predict_proba(left @ right), abs=1e-3)
