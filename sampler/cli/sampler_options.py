@@ -1,19 +1,25 @@
 """The arguments that choose a sampler, its size, budget and seed, and where its sample goes."""
 
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Hashable
 from contextlib import suppress
 from decimal import Decimal
+from difflib import get_close_matches
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sampler.cli import config_dir
 from sampler.errors import ParameterError
+from sampler.io.formats import GRAPH_SUFFIXES
 
 if TYPE_CHECKING:
     from sampler.samplers.base import Sampler
 
-_ID_FILES = (".txt", ".csv", ".parquet", ".graphml", ".gexf")
+# Endings that make a name a file's, even if it is missing. Pajek's .net also ends many handles.
+_FILE_SUFFIXES = {
+    *(".txt", ".csv", ".tsv", ".tab", ".dat", ".nodes", ".content", ".parquet", ".pq", ".gz"),
+    *(".xlsx", ".xlsm", ".xls", ".ods", ".jsonl", ".feather", ".npy", ".pkl", ".bin"),
+    *GRAPH_SUFFIXES,
+} - {".net"}
 _LIMITS = {
     "max_neighbor_queries": "neighbor queries",
     "max_attribute_queries": "attribute queries",
@@ -68,8 +74,8 @@ def add_sampler_options(
             metavar="IDS",
             action="append",
             default=[],
-            help=f"{meaning}: an id, a .txt file with one on each line, or an earlier sample's "
-            "file or folder; may be repeated",
+            help=f"{meaning}: an id, a text file with one on each line, a table, a JSON list, a "
+            "graph file or a crawl's folder; may be repeated",
         )
     for name, counted in _LIMITS.items():
         flag = "--" + name.replace("_", "-")
@@ -85,35 +91,57 @@ def ids_from(arguments: Namespace, name: str) -> list[str]:
     """The ids of --start, --exclude or --given, as text."""
     ids: list[str] = []
     for entry in getattr(arguments, name):
-        path = user_path(entry)
-        if not _names_a_file(path):
-            ids.append(entry)
-        elif not path.exists():
-            raise ParameterError(f"--{name}: there is no file {path}. Check its name.")
-        elif path.suffix.lower() == ".txt":
-            ids += filter(None, map(str.strip, path.read_text("utf-8-sig").splitlines()))
-        else:
-            ids += map(str, _sampled_ids(path))
+        if path := _file_named(entry):
+            from sampler.io.id_lists import read_ids
+
+            ids += read_ids(path)
+            continue
+        # An unknown start is refused later, but an unknown id of the other two is passed over.
+        similar = None if name == "start" else _similar_file(entry)
+        if similar or _looks_like_a_path(entry):
+            raise ParameterError(
+                f"--{name}: there is no file {entry}, and no crawl of that name. "
+                + (
+                    f"Did you mean {similar}? "
+                    if similar not in (None, entry)
+                    else "Check its name. "
+                )
+                + "If it is an id, put it in a .txt file."
+            )
+        ids.append(entry)
     return ids
 
 
 def id_files(arguments: Namespace) -> list[Path]:
-    entries = map(user_path, arguments.start + arguments.exclude + arguments.given)
-    return [path for path in entries if _names_a_file(path)]
+    entries = arguments.start + arguments.exclude + arguments.given
+    return [path for entry in entries if (path := _file_named(entry))]
 
 
-def _names_a_file(path: Path) -> bool:
-    return path.suffix.lower() in _ID_FILES or (path / "crawl.json").is_file()
+def _file_named(entry: str) -> Path | None:
+    with suppress(OSError, RuntimeError):  # an id may be too long for a name, or start like ~ann
+        path = user_path(entry)
+        if (path / "crawl.json" if path.is_dir() else path).exists():
+            return path
+    return None
 
 
-def _sampled_ids(path: Path) -> list[Hashable]:
-    import pandas as pd
+def _looks_like_a_path(entry: str) -> bool:
+    if "://" in entry:
+        return False
+    # The letters are compared in any order, so that .cvs counts too.
+    if sorted(Path(entry.lower()).suffix) in map(sorted, _FILE_SUFFIXES):
+        return True
+    folder = entry.rpartition("/")[0]
+    with suppress(OSError, RuntimeError):
+        return bool(folder) and user_path(folder).is_dir()
+    return False
 
-    from sampler.io.read import read_graph
 
-    if path.suffix.lower() in (".csv", ".parquet"):
-        return read_graph(pd.DataFrame(columns=["source", "target"]), nodes=path).ids.tolist()
-    return read_graph(path).ids.tolist()
+def _similar_file(entry: str) -> str | None:
+    """What the working folder holds under nearly this name, or under this with another ending."""
+    names = sorted(path.name for path in Path().iterdir())
+    same_stem = [name for name in names if Path(name).stem == Path(entry).stem]
+    return next(iter(same_stem + get_close_matches(entry, names, cutoff=0.9)), None)
 
 
 def sampler_from(arguments: Namespace, default: str) -> "Sampler":
