@@ -121,14 +121,15 @@ def as_vector(cell: Any) -> np.ndarray | SparseVector | None:
     if vector.ndim != 1:
         raise ValueError
     if vector.dtype.kind not in "biuf":
-        vector = np.where(pd.isna(vector), None, vector).astype(np.float64)
+        vector = np.where(pd.isna(vector), np.nan, vector.astype(object)).astype(np.float64)
     return vector if len(vector) else None
 
 
 def unmasked(array: Any) -> np.ndarray:
     """Like `numpy.asarray`, which would expose what a masked array hides. That becomes NaN."""
     if np.ma.is_masked(array):
-        return np.where(array.mask, np.nan if array.dtype.kind in "biuf" else None, array.data)
+        data = array.data if array.dtype.kind in "biuf" else array.data.astype(object)
+        return np.where(array.mask, np.nan, data)
     return np.asarray(array)
 
 

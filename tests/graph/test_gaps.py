@@ -139,6 +139,18 @@ def test_vectors_come_back_exactly(tmp_path, suffix):
     np.testing.assert_array_equal(again.features.vectors[0][again.positions(range(N))], matrix)
 
 
+@pytest.mark.parametrize("gap", ["", "nan", "null", "NA", "None"])
+@pytest.mark.parametrize("layout", ["{}", "[{}]"])
+def test_a_gap_may_be_written_in_many_ways(tmp_path, gap, layout):
+    matrix = GAPPED[:30].copy()
+    matrix[0, 0] = matrix[1, -1] = matrix[2, 3:7] = np.nan
+    cells = (layout.format(",".join(map(str, row)).replace("nan", gap)) for row in matrix.tolist())
+    (tmp_path / "e.csv").write_text("source,target\n0,1\n")
+    (tmp_path / "n.csv").write_text("id,x\n" + "".join(f'{n},"{c}"\n' for n, c in enumerate(cells)))
+    graph = sampler.read_graph(tmp_path / "e.csv", tmp_path / "n.csv")
+    np.testing.assert_array_equal(graph.features.vectors[0], matrix)
+
+
 def test_a_masked_entry_is_a_gap():
     graph = graph_of(np.ma.array(PLAIN + 100, mask=GAPS))
     np.testing.assert_array_equal(graph.features.vectors[0], GAPPED)

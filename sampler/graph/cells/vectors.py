@@ -4,7 +4,6 @@ A sparse one is a JSON record of its width, indices and values.
 """
 
 import json
-import re
 
 import numpy as np
 import pandas as pd
@@ -12,8 +11,7 @@ import pandas as pd
 from sampler.graph.cells.text import Cells, all_match
 from sampler.graph.vectors import as_vector
 
-_UNKNOWN = r"nan|NaN|null|NULL|None|<NA>|NA"
-_NUMBER = rf"(?:[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|{_UNKNOWN})"
+_NUMBER = r"(?:[-+]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?|nan|NaN)"
 _GAP = r"(?:\s*[,;|]\s*|\s+)"
 _VECTOR = rf"[\[(]?\s*{_NUMBER}(?:{_GAP}{_NUMBER})+\s*[\])]?"
 _AS_SPACES = str.maketrans(dict.fromkeys("[](),;|", " "))
@@ -24,6 +22,7 @@ def looks_like_vectors(text: pd.Series) -> bool:
     text = text.head(200)
     if all_match(text, r'\{"width":\d+,"indices":.*'):
         return True
+    text = _gaps_as_nan(text)
     if not all_match(text, _VECTOR):
         return False
     rows = [cell.translate(_AS_SPACES).split() for cell in text]
@@ -32,18 +31,28 @@ def looks_like_vectors(text: pd.Series) -> bool:
         members = [member for row in rows for member in row]
         measured = text.str.contains(".", regex=False).all() and min(widths) > 2
         return bool(len(widths) == 2 and measured and 2 * len(set(members)) > len(members))
-    repeats = np.mean([len(set(row)) < len(row) for row in rows])
+    known = ([member for member in row if member != "nan"] for row in rows)
+    repeats = np.mean([len(set(row)) < len(row) for row in known])
     return bool(text.str.contains(".", regex=False).any() or (repeats > 0.5 and len(rows[0]) > 2))
+
+
+def _gaps_as_nan(text: pd.Series) -> pd.Series:
+    """A gap is a word such as `null`, or nothing beside a comma."""
+    text = text.str.replace("null|NULL|None|<NA>|NA", "nan", regex=True)
+    if not text.str.contains(r",\s*[\])]?$").all():  # or else the comma just ends each list
+        text = text.str.replace(r",\s*([\])]?)$", r",nan\1", regex=True)
+    for _ in range(2):  # neighboring gaps share a comma
+        text = text.str.replace(r"(^[\[(]?|,)\s*,", r"\1nan,", regex=True)
+    return text
 
 
 def parse_vectors(table: Cells, text: pd.Series) -> pd.Series:
     vectors = np.empty(len(text), object)
-    for row, cell in enumerate(text):
+    for row, (cell, numbers) in enumerate(zip(text, _gaps_as_nan(text), strict=True)):
         try:
             if cell.startswith("{"):
                 vectors[row] = as_vector(json.loads(cell))
             else:
-                numbers = re.sub(_UNKNOWN, "nan", cell) if "n" in cell.lower() else cell
                 vectors[row] = np.array(numbers.translate(_AS_SPACES).split(), float)
         except (TypeError, ValueError, OverflowError):
             raise table.cell_error(
