@@ -74,11 +74,12 @@ def draw_into(out, *options, graph=EXAMPLE / "edges.csv"):
     return main(["sample", str(graph), *common, *options])
 
 
-def test_an_unnamed_figure_replaces_only_an_earlier_figure(tmp_path, capsys):
+def test_a_figure_replaces_only_an_earlier_figure(tmp_path, capsys):
     out, picture = tmp_path / "shops.csv", tmp_path / "shops.png"
     picture.write_bytes(b"my photo")
     assert draw_into(out, "--plot") != 0 and "would replace" in capsys.readouterr().err
-    assert picture.read_bytes() == b"my photo"
+    assert draw_into(out, "--plot", str(picture)) != 0 and picture.read_bytes() == b"my photo"
+    picture.unlink()
     assert draw_into(out, "--plot", str(picture)) == 0
     assert draw_into(out, "--plot") == 0
 
