@@ -15,6 +15,7 @@ from sampler.estimates.designs import Even
 from sampler.estimates.values import indicators
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
+from sampler.graph.selection import is_one_id
 from sampler.io import crawl_folder
 from sampler.io.crawl_opt_outs import remove_nodes
 from sampler.samplers.base import Sampler
@@ -139,7 +140,7 @@ def crawl(
     if size is not None:
         resolve_size(size, source.population)
     folder = Path(out).expanduser()
-    starts = [start] if isinstance(start, Hashable) else list(start)
+    starts = [start] if is_one_id(start) else list(resolve_ids(source, "start", start))
     for name in {"exclude", "given"} & set(options):
         ids = resolve_ids(source, name, options[name])
         options[name] = list(map(source.node_id, ids) if isinstance(source, CachedSource) else ids)

@@ -34,6 +34,7 @@ from sampler.graph.infer import infer_schema
 from sampler.graph.labels import without_unlabelled
 from sampler.graph.notebook import FIRST_ROWS, column_kinds, counted, summary_html
 from sampler.graph.schema import Names, Schema, Targets, as_names
+from sampler.graph.selection import selected_ids
 
 if TYPE_CHECKING:
     import networkx as nx
@@ -437,7 +438,7 @@ class AttributedGraph:
         Parameters
         ----------
         nodes
-            The ids to keep.
+            The ids to keep, a mask over the rows, or a sample.
 
         Returns
         -------
@@ -451,7 +452,8 @@ class AttributedGraph:
         >>> part.ids.tolist(), part.n_edges
         ([3, 2, 0], 1)
         """
-        rows = pd.unique(self.positions(nodes))
+        ids = nodes if isinstance(nodes, pd.Index) else selected_ids("nodes", nodes, self.ids)
+        rows = pd.unique(self.positions(ids))
         inner = self.edge_rows.among(rows, self.n_nodes)
         table = self.attributes.iloc[rows]
         indptr, indices, _ = simple_adjacency(table.index, inner.heads, inner.tails)

@@ -13,6 +13,7 @@ from matplotlib.lines import Line2D
 from scipy import sparse
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.selection import selected_ids
 from sampler.plot.coordinates import Axis, attribute_axes, excerpt, force_layout
 
 MAX_OTHER_POINTS = 15_000
@@ -36,7 +37,7 @@ def sample_figure(graph: AttributedGraph, sample: Any, title: str) -> Figure:
     `sample` is a `Sample` or a list of ids, which may be empty.
     """
     rng = np.random.default_rng(0)
-    sampled = graph.positions(getattr(sample, "nodes", sample))
+    sampled = graph.positions(selected_ids("sample", sample, graph.ids))
     taken = np.zeros(graph.n_nodes, bool)
     taken[sampled] = True
     groups = (np.flatnonzero(~taken), MAX_OTHER_POINTS), (sampled, MAX_SAMPLED_POINTS)

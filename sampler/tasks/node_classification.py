@@ -17,7 +17,9 @@ from sampler.errors import unknown_name
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import Features
 from sampler.graph.scaling import Scaler
+from sampler.graph.vectors import Matrix
 from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task
+from sampler.tasks.wide import VectorScaler
 
 #: The model's C, for inputs whose squared length is 1 on average.
 FIT = 10.0
@@ -202,12 +204,17 @@ def _fit_factored(
     return best.reshape(shape)[:-1], best[-shape[1] :]
 
 
+def _directions(vectors: Matrix) -> Matrix:
+    scaled = VectorScaler(vectors).transform(vectors)
+    return normalize(scaled) if scaled.shape[1] else scaled
+
+
 def _inputs(features: Features) -> sparse.csr_array:
     """Standardized numbers, a 0/1 column for each category and tag, and vectors of length 1."""
     owners, columns = np.nonzero(features.codes >= 0)
     cells = np.ones(len(owners)), (owners, features.codes[owners, columns])
     values = sparse.csr_array(cells, shape=(len(features.codes), features.n_values))
     blocks = [Scaler(features.numbers).transform(features.numbers), values + features.tag_matrix()]
-    blocks += [normalize(vectors) for vectors in features.vectors]
+    blocks += [_directions(vectors) for vectors in features.vectors]
     inputs = sparse.hstack([sparse.csr_array(block) for block in blocks], format="csr")
     return inputs[:, np.unique(inputs.indices)]

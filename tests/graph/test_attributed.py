@@ -130,3 +130,8 @@ def test_unknown_names_are_refused():
         AttributedGraph.from_frames(edges, nodes, categorical="city", tags="city")
     with pytest.raises(ParameterError, match="Node '0' is not in the graph"):
         AttributedGraph.from_frames(edges, nodes).neighbors("0")
+
+
+def test_a_mask_of_numbers_selects_a_subgraph():
+    path = AttributedGraph.from_arrays([[0, 1, 2], [1, 2, 3]])
+    assert path.subgraph(np.array([0, 0, 1, 1], "uint8")).ids.tolist() == [2, 3]

@@ -6,6 +6,7 @@ from scipy import sparse
 
 from sampler.graph.building import spans
 from sampler.graph.features import Features
+from sampler.graph.gaps import centered, filled
 from sampler.graph.scaling import Scaler
 from sampler.graph.vectors import Matrix
 
@@ -57,7 +58,10 @@ def _used_dimensions(block: Matrix) -> sparse.csr_array:
     block = sparse.csr_array(block)
     block.eliminate_zeros()
     used, columns = np.unique(block.indices, return_inverse=True)
-    return sparse.csr_array((block.data, columns, block.indptr), (block.shape[0], len(used)))
+    block = sparse.csr_array((block.data, columns, block.indptr), (block.shape[0], len(used)))
+    block = filled(block)
+    block.eliminate_zeros()
+    return block
 
 
 def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) -> np.ndarray:
@@ -69,7 +73,7 @@ def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) ->
         if _is_sparse(vectors, rows):
             wide.append(_weighted_by_rarity(_used_dimensions(vectors[rows])))
         else:
-            dense.append(_standardized(vectors[rows]))
+            dense.append(_standardized(centered(vectors[rows])))
     if sum(block.shape[1] for block in wide) > DIMENSIONS:
         dense.append(_principal(sparse.hstack(wide, format="csr"), rng))
     else:
@@ -95,7 +99,6 @@ def unit_rows(matrix: Matrix) -> Matrix:
 def _standardized(block: np.ndarray) -> np.ndarray:
     """Dimensions that count alike, and together as much as one number."""
     block /= np.maximum(np.abs(block).max(axis=0), np.finfo(np.float32).tiny)
-    block -= block.mean(axis=0, dtype=np.float64).astype(block.dtype)
     deviation = np.sqrt(np.einsum("ij,ij->j", block, block, dtype=np.float64) / len(block))
     block /= np.where(deviation > 0, deviation, 1) * np.sqrt(max(block.shape[1], 1))
     return block
