@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from sampler.io.write import write_sample as write_sample
     from sampler.resumable_crawl import crawl as crawl
     from sampler.samplers.base import Sampler as Sampler
+    from sampler.samplers.guided.pairing import Guided as Guided
     from sampler.samplers.guided.scout import Scout as Scout
     from sampler.samplers.plain import Access as Access
     from sampler.samplers.registry import make_sampler as make_sampler
@@ -64,12 +65,23 @@ _HOMES = {
     "samplers.sample": "Sample Cost",
     "samplers.registry": "make_sampler sampler_names",
     "samplers.surprise.si": "SI",
+    "samplers.guided.pairing": "Guided",
     "samplers.guided.scout": "Scout",
     "study.compare": "compare",
     "study.results": "Results",
 }
 _MODULE_OF = {name: module for module, names in _HOMES.items() for name in names.split()}
-_SUBMODULES = ("errors", "graph", "io", "samplers", "sources", "streams", "tasks", "testing")
+_SUBMODULES = (
+    "errors",
+    "graph",
+    "io",
+    "parts",
+    "samplers",
+    "sources",
+    "streams",
+    "tasks",
+    "testing",
+)
 
 __all__ = sorted(_MODULE_OF)
 

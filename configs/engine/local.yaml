@@ -1,2 +1,2 @@
-_target_: sampler.study.engines.local.LocalEngine
+_target_: sampler.study.running.engines.local.LocalEngine
 workers: ${workers} # processes; null is one for each core, unless the study takes only seconds

@@ -8,7 +8,7 @@ from rich.console import Console
 from rich.table import Table
 
 from sampler.cli.terminal import counted, plain_console, plain_table
-from sampler.study.names import listed
+from sampler.study.records.record import Record
 from sampler.study.report.findings import FEW_DATASETS, Finding, find, lead_metric
 from sampler.study.report.tables import (
     SCORE_LEGEND,
@@ -17,15 +17,15 @@ from sampler.study.report.tables import (
     size_text,
     standings_table,
 )
-from sampler.study.results import Results
 from sampler.study.statistics.comparison import compare, reference_of
+from sampler.study.style.names import listed
 from sampler.study.summary import beyond_links, summarize
 
 MAX_METRICS = 6
 MAX_REMARKS = 8
 
 
-def print_results(results: Results, folder: Path) -> None:
+def print_results(results: Record, folder: Path) -> None:
     """Scores for a few datasets, or standings against the reference for more. Then the finding."""
     console, compared = plain_console(), compare(results, summarize(results.scores))
     if compared["dataset"].nunique() > FEW_DATASETS:
@@ -41,10 +41,10 @@ def print_results(results: Results, folder: Path) -> None:
     if len(remarks) > MAX_REMARKS:
         console.print(f"The report has {counted(len(remarks) - MAX_REMARKS, 'more note')}.")
     _print_findings(results, compared, console)
-    console.print(f"Results, figures and report.html are in {folder}", soft_wrap=True)
+    console.print(f"Record, figures and report.html are in {folder}", soft_wrap=True)
 
 
-def _print_findings(results: Results, compared: pd.DataFrame, console: Console) -> None:
+def _print_findings(results: Record, compared: pd.DataFrame, console: Console) -> None:
     """Each task's first finding, with cost in neighbor queries only."""
     firsts: dict[str, Finding] = {}
     for finding in find(results, compared, ["neighbor_queries"]):

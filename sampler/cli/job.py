@@ -19,10 +19,10 @@ from sampler.cli.terminal import command_line, counted, say
 from sampler.errors import SamplerError, TrialsFailed
 from sampler.study.config.studies import engine_from_config, study_set_from_config
 from sampler.study.config.sweepers import objective_from_config
-from sampler.study.folder import check_folder, mark_finished, mark_unfinished
-from sampler.study.outputs import write_study
-from sampler.study.runner import run_study
-from sampler.study.store import hold
+from sampler.study.records.folder import check_folder, mark_finished, mark_unfinished
+from sampler.study.records.store import hold
+from sampler.study.report.outputs import write_study
+from sampler.study.running.runner import run_study
 
 
 def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> float | None:

@@ -26,7 +26,7 @@ class Preflight(Callback):
 
     def on_multirun_start(self, config: DictConfig, **kwargs: Any) -> None:
         from sampler.study.config.sweepers import is_grid, require_objective
-        from sampler.study.folder import check_sweep_folder
+        from sampler.study.records.folder import check_sweep_folder
 
         with _refusing():
             require_objective(config, config.hydra)
@@ -60,9 +60,9 @@ def _check_jobs(config: DictConfig, *swept: str, sweep: bool) -> None:
         from sampler.study.config.datasets import forget_graphs
         from sampler.study.config.studies import engine_from_config, study_set_from_config
         from sampler.study.config.sweepers import objective_from_config
-        from sampler.study.folder import check_folder
+        from sampler.study.records.folder import check_folder
+        from sampler.study.records.store import require_free
         from sampler.study.statistics.differences import resolve_reference
-        from sampler.study.store import require_free
 
         forget_graphs()  # those of an earlier command in this process
         loader = GlobalHydra.instance().config_loader()

@@ -7,10 +7,10 @@ from contextlib import contextmanager
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TextColumn, TimeElapsedColumn
 
 from sampler.cli.terminal import counted, plain_console, say
-from sampler.study.engines.worker import Problem
-from sampler.study.plan import StudySet
-from sampler.study.scheduler import Observer
-from sampler.study.trial import TrialSetup
+from sampler.study.running.engines.worker import Problem
+from sampler.study.running.plan import StudySet
+from sampler.study.running.scheduler import Observer
+from sampler.study.running.trial import TrialSetup
 
 
 def print_plan(study_set: StudySet) -> None:

@@ -29,10 +29,10 @@ def main(arguments: Sequence[str]) -> None:
     # Imported here, so that --help does not wait for them.
     from sampler.cli.console import print_results
     from sampler.cli.terminal import say
-    from sampler.study.folder import REPORT_FILES, check_folder, stored_results
-    from sampler.study.outputs import save_results, write_report
+    from sampler.study.records.folder import REPORT_FILES, check_folder, stored_results
+    from sampler.study.records.store import hold, require_free
+    from sampler.study.report.outputs import save_results, write_report
     from sampler.study.statistics.differences import resolve_reference
-    from sampler.study.store import hold, require_free
 
     require_free(folder)
     results = shown = stored_results(folder)

@@ -2,6 +2,7 @@
 
 from sampler.samplers.base import Sampler
 from sampler.samplers.guided.represent import Represent, RepresentStar
+from sampler.samplers.guided.rivals import DropDuplicates, ThinnedWalk
 from sampler.samplers.guided.scout import Scout, ScoutStar, SearchMix, WalkSelect
 from sampler.samplers.guided.seek import MostMatching, Seek
 from sampler.samplers.random_access.edge import Edge, HybridNodeEdge, InducedEdge, NodeEdge
@@ -39,6 +40,7 @@ __all__ = [
     "DepthFirst",
     "Diffusion",
     "DiffusionTree",
+    "DropDuplicates",
     "Edge",
     "Expansion",
     "ForestFire",
@@ -69,6 +71,7 @@ __all__ = [
     "ShortestPath",
     "Snowball",
     "SpikyBall",
+    "ThinnedWalk",
     "Uniform",
     "WalkSelect",
     "WeightedFrontier",

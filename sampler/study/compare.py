@@ -21,18 +21,18 @@ from sampler.samplers.registry import make_sampler
 from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.request import as_source
-from sampler.study.conditions import every_combination
-from sampler.study.engines.local import LocalEngine
-from sampler.study.engines.worker import Problem
-from sampler.study.folder import check_folder
-from sampler.study.plan import StudySet, plan_study
+from sampler.study.records.folder import check_folder
+from sampler.study.records.specs import with_parameters
+from sampler.study.records.store import hold
 from sampler.study.results import Results
-from sampler.study.runner import run_study
-from sampler.study.scheduler import Observer
-from sampler.study.specs import with_parameters
+from sampler.study.running.conditions import every_combination
+from sampler.study.running.engines.local import LocalEngine
+from sampler.study.running.engines.worker import Problem
+from sampler.study.running.plan import StudySet, plan_study
+from sampler.study.running.runner import run_study
+from sampler.study.running.scheduler import Observer
+from sampler.study.running.trial import TrialSetup
 from sampler.study.statistics.differences import resolve_reference
-from sampler.study.store import hold
-from sampler.study.trial import TrialSetup
 from sampler.tasks.base import Task
 
 TASKS = ("attribute_coverage", "cluster_coverage", "classification", "regression")
@@ -169,13 +169,13 @@ def _run(study_set: StudySet, engine: LocalEngine, out: Any, code_version: str |
         if results.table.empty and results.failures:
             raise TrialsFailed(f"Every trial failed. {observer.first}")
         if folder:
-            from sampler.study.outputs import write_study  # here, since it loads matplotlib
+            from sampler.study.report.outputs import write_study  # here, since it loads matplotlib
 
             write_study(results, results.config, folder)
     if results.failures:
         count = len(results.failures)
         warnings.warn(f"Failed trials, which are left out: {count}. {observer.first}", stacklevel=3)
-    return results
+    return Results(**vars(results))
 
 
 class _Problems(Observer):

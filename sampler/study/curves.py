@@ -10,8 +10,8 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator
 
-from sampler.study.looks import Look, sampler_looks
-from sampler.study.names import readable
+from sampler.study.style.looks import Look, sampler_looks
+from sampler.study.style.names import readable
 from sampler.study.summary import BOTH_QUERIES, random_access
 
 FONT_SIZE = 8

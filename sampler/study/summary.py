@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import stdtrit
 
 from sampler import samplers
-from sampler.study.results import COSTS
+from sampler.study.records.record import COSTS
 
 KEYS = ["dataset", "sampler", "size", "size_nodes", "task", "metric"]
 CURVE = ["dataset", "task", "metric", "sampler"]

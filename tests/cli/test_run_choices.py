@@ -10,7 +10,7 @@ from omegaconf import OmegaConf
 import sampler
 from sampler.cli.main import main
 from sampler.study.config.sweepers import objective_from_config
-from sampler.study.plan import StudySet, plan_study
+from sampler.study.running.plan import StudySet, plan_study
 from sampler.tasks import AttributeCoverage, Distribution
 
 QUICK = ["output_dir=out", "workers=1", "trials=3", "sizes=[5,53,90]"]
@@ -33,7 +33,7 @@ class Mine(sampler.Sampler):
 def out(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setattr(sys, "path", sys.path.copy())
-    monkeypatch.setattr("sampler.study.outputs.write_report", lambda results, folder: None)
+    monkeypatch.setattr("sampler.study.report.outputs.write_report", lambda results, folder: None)
     (tmp_path / "own_choice.py").write_text(MINE)
     yield tmp_path / "out"
     sys.modules.pop("own_choice", None)

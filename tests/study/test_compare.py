@@ -40,7 +40,7 @@ def results(graph):
 
 @pytest.fixture
 def no_report(monkeypatch):
-    monkeypatch.setattr("sampler.study.outputs.write_report", lambda results, folder: None)
+    monkeypatch.setattr("sampler.study.report.outputs.write_report", lambda results, folder: None)
 
 
 def test_the_defaults_give_the_scores_of_the_command(graph, tmp_path, no_report):
@@ -103,7 +103,7 @@ def test_out_resumes_whatever_the_reference(graph, tmp_path, monkeypatch, no_rep
     study = graph, {"a": "uniform", "mine": Stroll()}, COVERAGE
     options = QUICK | {"out": str(tmp_path), "code_version": "1"}
     first = sampler.compare(*study, **options)
-    monkeypatch.setattr("sampler.study.engines.worker.run_trial", None)
+    monkeypatch.setattr("sampler.study.running.engines.worker.run_trial", None)
     again = sampler.compare(*study, **options, reference="mine")
     pd.testing.assert_frame_equal(first.table, again.table)
     assert sampler.Results.load(tmp_path).reference == "mine"

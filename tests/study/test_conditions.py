@@ -3,9 +3,9 @@ import pytest
 
 from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
-from sampler.study.conditions import Conditions
-from sampler.study.plan import plan_study
-from sampler.study.runner import run_study
+from sampler.study.running.conditions import Conditions
+from sampler.study.running.plan import plan_study
+from sampler.study.running.runner import run_study
 from sampler.study.statistics.differences import choose_reference
 from sampler.tasks import (
     AttributeCoverage,

@@ -12,13 +12,13 @@ from pandas.testing import assert_frame_equal
 from sampler import make_sampler
 from sampler.cli.main import main
 from sampler.errors import ParameterError
-from sampler.study import scheduler
-from sampler.study.engines import worker
-from sampler.study.engines.local import LocalEngine
-from sampler.study.plan import plan_study
 from sampler.study.results import Results
-from sampler.study.runner import run_study
-from sampler.study.trial import plan_setups
+from sampler.study.running import scheduler
+from sampler.study.running.engines import worker
+from sampler.study.running.engines.local import LocalEngine
+from sampler.study.running.plan import plan_study
+from sampler.study.running.runner import run_study
+from sampler.study.running.trial import plan_setups
 from sampler.tasks import AttributeCoverage, Classification, ClusterCoverage, Scores, Task
 from tests.study.bench import scores, wait_until
 from tests.tasks.graphs import mixed_graph
@@ -26,7 +26,7 @@ from tests.tasks.graphs import mixed_graph
 CLUSTER = """
 import sys
 from pathlib import Path
-from sampler.study.engines.dask import DaskEngine
+from sampler.study.running.engines.dask import DaskEngine
 with DaskEngine(workers=2)._local_cluster(Path.cwd()) as cluster:
     print(cluster.scheduler_address, flush=True)
     sys.stdin.read()

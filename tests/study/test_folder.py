@@ -7,10 +7,10 @@ import pandas as pd
 import pytest
 
 from sampler.errors import DataError
-from sampler.study.outputs import write_report, write_study
+from sampler.study.records.store import Store
+from sampler.study.report.outputs import write_report, write_study
 from sampler.study.results import Results
-from sampler.study.store import Store
-from sampler.study.trial import as_table
+from sampler.study.running.trial import as_table
 from tests.study.results import alike
 
 NAMES = "summary.csv differences.csv comparison.csv report.html versions.json resolved_config.yaml"

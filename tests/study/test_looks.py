@@ -5,7 +5,7 @@ import pytest
 from matplotlib.colors import rgb_to_hsv, to_rgb
 
 from sampler.samplers.registry import sampler_names
-from sampler.study.looks import sampler_looks
+from sampler.study.style.looks import sampler_looks
 
 
 def lab(color):

@@ -3,7 +3,7 @@ from pathlib import Path
 import pytest
 from pandas.testing import assert_frame_equal
 
-from sampler.study.outputs import write_report
+from sampler.study.report.outputs import write_report
 from tests.study.bench import scores
 
 
@@ -14,7 +14,7 @@ def merged(bench, *overrides):
 
 
 def test_a_shared_baseline_counts_once_and_variants_stay_apart(bench, monkeypatch):
-    monkeypatch.setattr("sampler.study.outputs.write_report", write_report)
+    monkeypatch.setattr("sampler.study.report.outputs.write_report", write_report)
     sweep = ["samplers=[uniform,forest_fire]", "+params.forest_fire.p=0.2,0.4"]
     table = merged(bench, *sweep, "tasks=[cluster_coverage]")
     rows = {"uniform": 4, "forest_fire(p=0.2)": 4, "forest_fire(p=0.4)": 4}

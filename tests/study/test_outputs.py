@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 from sampler.errors import DataError
-from sampler.study.outputs import write_report
+from sampler.study.report.outputs import write_report
 from sampler.study.results import Results
 from sampler.study.summary import summarize
 from tests.study.results import alike

@@ -9,11 +9,11 @@ from sklearn.preprocessing import FunctionTransformer
 from sklearn.svm import SVC
 
 from sampler import make_sampler
-from sampler.study.fingerprint import has_user_code
-from sampler.study.merge import merge_results
-from sampler.study.plan import plan_study
-from sampler.study.runner import run_study
-from sampler.study.store import hold
+from sampler.study.records.merge import merge_results
+from sampler.study.records.store import hold
+from sampler.study.running.fingerprint import has_user_code
+from sampler.study.running.plan import plan_study
+from sampler.study.running.runner import run_study
 from sampler.tasks import AttributeCoverage, Classification, Scores, Task
 from tests.study.bench import scores
 from tests.tasks.graphs import mixed_graph

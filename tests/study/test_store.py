@@ -5,8 +5,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from sampler import synthetic_graph
-from sampler.study import fingerprint
 from sampler.study.results import Results
+from sampler.study.running import fingerprint
 from sampler.tasks import ClusterCoverage
 from tests.study.bench import scores
 

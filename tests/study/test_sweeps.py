@@ -2,11 +2,11 @@ from dataclasses import replace
 
 import pytest
 
-from sampler.study.merge import merge_results
+from sampler.study.records.merge import merge_results
 from sampler.study.report.sections import build_sections
 from sampler.study.statistics.comparison import compare
+from sampler.study.statistics.sweeps import samplers_in_order
 from sampler.study.summary import summarize
-from sampler.study.sweeps import samplers_in_order
 from tests.study.results import results_of
 
 

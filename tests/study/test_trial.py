@@ -5,8 +5,8 @@ from sklearn.linear_model import Ridge, RidgeClassifier
 
 from sampler.errors import CapabilityError, ParameterError
 from sampler.samplers.registry import make_sampler
-from sampler.study.plan import plan_study
-from sampler.study.runner import run_study
+from sampler.study.running.plan import plan_study
+from sampler.study.running.runner import run_study
 from sampler.tasks import AttributeCoverage, Classification, Protocol, Regression, Scores, Task
 from sampler.tasks.estimators import Learner
 from tests.tasks.graphs import mixed_columns, mixed_graph, ring

@@ -1,216 +1,139 @@
 """Choosers: which of the nodes seen to keep. Each returns them in order, best first."""
 
-import heapq
-from copy import copy
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
-import pandas as pd
-from scipy import sparse
 
-from sampler.samplers.guided.content import (
-    as_points,
-    broad_clusters,
-    clusters,
-    held_values,
-    one_hot,
-    ranks_within,
-    unit_rows,
-)
-from sampler.samplers.guided.explorers import smallest
+from sampler.checks import require_flag, require_number
+from sampler.graph.group import Where, as_test, check_where
+from sampler.samplers.guided.content import ranks_within
+from sampler.samplers.guided.coverage import most_novel, most_novel_connected
 from sampler.samplers.guided.survey import Survey
-
-#: How many clusters a covering sample is asked to reach.
-CLUSTERS_PER_NODE, MAX_CLUSTERS = 0.6, 96
-#: The share of the broad clusters that may be given up to hold as many combinations as possible.
-CLUSTERS_TO_SPARE = 0.02
-UNASKED_PER_LIST = 2
-#: A graph is dense if most nodes have more neighbors than this.
-DENSE_DEGREE = 16
+from sampler.samplers.guided.typical import most_typical
+from sampler.sources.base import Source
 
 
-class Coverage:
-    """What each node would add to a sample: its combination, its values and its cluster.
+class _ByContent:
+    needs: ClassVar[frozenset[str]] = frozenset({"attributes"})
 
-    Each of the three is worth 1 when covered as far as the sample's size allows.
+
+@dataclass
+class MostNovel(_ByContent):
+    """Keep the nodes that cover the most values, combinations and clusters, as `scout` does.
+
+    Parameters
+    ----------
+    bonus : float, default 1.0
+        The worth of covering combinations, where single values and clusters are worth 1 each.
+    structure : float, default 0.0
+        The weight of a node's number of links seen, as one more numeric attribute to cover.
+    connected : bool, default False
+        Whether each node after the first must be a neighbor of an earlier one.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import MostNovel, Outward
+    >>> sample = sampler.Guided(Outward(), MostNovel()).sample(nx.karate_club_graph(), size=2)
+    >>> sorted(sample.to_frame()["club"])
+    ['Mr. Hi', 'Officer']
     """
 
-    def __init__(self, survey: Survey, nodes: np.ndarray, bonus: float, structure: float) -> None:
-        features, rows = survey.features(nodes)
-        is_given = survey.nodes["is_given"][nodes]
-        size = min(survey.size + int(is_given.sum()), len(nodes))
-        points = as_points(features, rows, survey.rng)
-        if structure:
-            degrees = np.log1p(np.diff(survey.adjacency(nodes).indptr), dtype=np.float32)
-            points = np.column_stack([points, degrees * structure**0.5 / (degrees.std() or 1)])
-        n_clusters = min(max(int(size * CLUSTERS_PER_NODE), 1), MAX_CLUSTERS)
-        cluster, gaps = clusters(points, n_clusters, survey.rng)
-        tuples = survey.tuples(nodes)
-        values, columns = held_values(features, rows)
-        widths = np.bincount(columns)
-        self.holds = sparse.hstack([one_hot(tuples), one_hot(cluster), values], format="csr")
-        self.worth = np.r_[
-            np.full(tuples.max() + 1, bonus / min(tuples.max() + 1, size)),
-            np.full(cluster.max() + 1, 1 / n_clusters),
-            1 / (widths[columns] * np.count_nonzero(widths)),
-        ]
-        self.worth[self.holds[np.flatnonzero(is_given)].indices] = 0
-        # Among equals, take turns over the groups, and begin with the most typical of each.
-        luck = survey.rng.random(len(nodes))
-        groups = tuples * (cluster.max() + 1) + cluster
-        is_central = ranks_within(groups, gaps + 1e-6 * luck) == 0
-        turns = ranks_within(groups, luck - is_central - 2 * is_given)
-        self.queue_place = turns + survey.rng.random(len(nodes))
-        self.twins = survey.twins(nodes)
-        self.copies = np.bincount(self.twins, is_given)
-        self.points, self.tuples = points, tuples
+    bonus: float = 1.0
+    structure: float = 0.0
+    connected: bool = False
 
-    def gain(self, node: int) -> float:
-        return float(self.worth[self._items(node)].sum())
+    def check_params(self) -> None:
+        require_number("bonus", self.bonus, 0, 1e6)
+        require_number("structure", self.structure, 0, 1e3)
+        require_flag("connected", self.connected)
 
-    def add(self, node: int) -> None:
-        self.worth[self._items(node)] = 0
-        self.copies[self.twins[node]] += 1
-
-    def put_tuples_first(self, broad: sparse.csr_array) -> None:
-        """Make a combination outweigh all else, and add broad clusters to reach on the way."""
-        n_tuples = self.tuples.max() + 1
-        choices = np.diff((broad.T @ one_hot(self.tuples)).tocsr().indptr)
-        self.holds = sparse.hstack([self.holds, broad], format="csr")
-        self.worth = np.r_[self.worth, 1 / np.maximum(choices, 1)]  # first those with few ways in
-        self.worth[:n_tuples] = (self.worth[:n_tuples] > 0) * self.worth.sum()
-
-    def fork(self) -> "Coverage":
-        other = copy(self)
-        other.worth, other.copies = self.worth.copy(), self.copies.copy()
-        return other
-
-    def _items(self, node: int) -> np.ndarray:
-        return self.holds.indices[self.holds.indptr[node] : self.holds.indptr[node + 1]]
+    def choose(self, survey: Survey) -> np.ndarray:
+        rule = most_novel_connected if self.connected else most_novel
+        return rule(survey, self.bonus, self.structure)
 
 
-def most_novel(survey: Survey, bonus: float = 1.0, structure: float = 0.0) -> np.ndarray:
-    """Again and again, the node that adds the most to the coverage.
+@dataclass
+class MostTypical(_ByContent):
+    """Keep the nodes that stand for the rest, as `represent` does.
 
-    New combinations go before all else, unless that costs clusters or `bonus` rates them low.
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostTypical, Walk
+    >>> len(sampler.Guided(Walk(), MostTypical()).sample(sampler.synthetic_graph(), size=6))
+    6
     """
-    nodes = survey.candidates()
-    coverage = Coverage(survey, nodes, bonus, structure)
-    queue = np.flatnonzero(~survey.nodes["is_barred"][nodes])
-    queue = queue[np.argsort(coverage.queue_place[queue])]
-    fingerprints = coverage.holds @ survey.rng.random(len(coverage.worth))
-    unlike = queue[~pd.Series(fingerprints[queue]).duplicated()]
-    chosen = _greedy(coverage.fork(), queue, unlike, survey.size)
-    is_new = coverage.worth[: coverage.tuples.max() + 1] > 0
-    held, offered = (is_new[np.unique(coverage.tuples[each])].sum() for each in (chosen, unlike))
-    if bonus >= 1 and held < min(offered, survey.size):
-        broad = broad_clusters(coverage.points, survey.rng)
-        coverage.put_tuples_first(broad)
-        rival = _greedy(coverage, queue, unlike, survey.size)
-        given = np.flatnonzero(survey.nodes["is_given"][nodes])
-        before, after = (np.unique(broad[np.r_[given, each]].indices) for each in (chosen, rival))
-        chosen = rival if len(before) - len(after) <= CLUSTERS_TO_SPARE * broad.shape[1] else chosen
-    return nodes[chosen]
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        return most_typical(survey)
 
 
-def _greedy(coverage: Coverage, queue: np.ndarray, unlike: np.ndarray, size: int) -> np.ndarray:
-    """The best of `unlike` while any adds something, and then the queue, twins last."""
-    holds = coverage.holds[unlike]
-    chosen: list[int] = []
-    while (lacking := size - len(chosen)) and (gains := holds @ coverage.worth).any():
-        # Gains only fall, so a node whose gain still stands is the best. Once many have fallen,
-        # it is quicker to work them all out again than one at a time.
-        patience = 64 + len(unlike) // 20
-        places = np.argsort(-gains, kind="stable")[: lacking + patience]
-        heap = list(zip((-gains[places]).tolist(), places.tolist(), strict=True))
-        while heap and heap[0][0] and lacking and patience:
-            stale, place = heapq.heappop(heap)
-            if (gain := coverage.gain(unlike[place])) >= -stale * (1 - 1e-9):
-                coverage.add(unlike[place])
-                chosen.append(unlike[place])
-                lacking -= 1
-            else:
-                heapq.heappush(heap, (-gain, place))
-                patience -= 1
-    rest = queue[~np.isin(queue, chosen)]
-    twins = coverage.twins[rest]
-    copies = coverage.copies[twins] + ranks_within(twins, np.arange(len(rest)))
-    return np.r_[chosen, rest[np.argsort(copies, kind="stable")[:lacking]]].astype(int)
+@dataclass
+class Distinct(_ByContent):
+    """Keep one random node of each combination of values before any second.
 
+    This is the rule of `drop_duplicates`. Without categories or tags, whole rows are compared.
 
-def most_novel_connected(
-    survey: Survey, bonus: float, structure: float
-) -> tuple[np.ndarray, list[int]]:
-    """The same among the sample's neighbors, and the places at which a new piece had to begin."""
-    nodes = survey.candidates()
-    coverage, links = Coverage(survey, nodes, bonus, structure), survey.adjacency(nodes)
-    is_closed = survey.nodes["is_barred"][nodes]
-    # A dull node is worth part of the best that lies behind it.
-    scarcity = coverage.holds @ (coverage.worth / np.maximum(coverage.holds.sum(axis=0), 1))
-    behind = (links * (scarcity * ~is_closed)).tocsr().argmax(axis=1)
-    heap: list[tuple[float, float, float, int]] = []
-
-    def entry(node: int) -> tuple[float, float, float, int]:
-        worth = coverage.gain(node) + 0.5 * coverage.gain(behind[node])
-        return -worth, coverage.copies[coverage.twins[node]], coverage.queue_place[node], node
-
-    def offer(others: np.ndarray) -> None:
-        for other in others[~is_closed[others]].tolist():
-            is_closed[other] = True
-            heapq.heappush(heap, entry(other))
-
-    offer(links[np.flatnonzero(survey.nodes["is_given"][nodes])].sum(axis=0).nonzero()[0])
-    chosen: list[int] = []
-    pieces: list[int] = []
-    while len(chosen) < survey.size and (heap or not is_closed.all()):
-        if not heap:
-            pieces += [len(chosen)] * bool(chosen)
-            offer(np.argmin(is_closed, keepdims=True))
-        node = (stale := heapq.heappop(heap))[-1]
-        if entry(node) > stale:
-            heapq.heappush(heap, entry(node))
-            continue
-        coverage.add(node)
-        chosen.append(node)
-        offer(links.indices[links.indptr[node] : links.indptr[node + 1]])
-    return nodes[chosen], pieces
-
-
-def most_typical(survey: Survey) -> np.ndarray:
-    """The node at the heart of each cluster of content, once it is averaged over two hops."""
-    nodes, rng = survey.candidates(), survey.rng
-    points, links = as_points(*survey.features(nodes), rng), survey.adjacency(nodes)
-    degrees = np.diff(links.indptr)
-    for _ in range(2):
-        points = (links @ points + points) / (degrees[:, None] + 1).astype(np.float32)
-    is_given, is_barred = survey.nodes["is_given"][nodes], survey.nodes["is_barred"][nodes]
-    # Of the nodes never asked about, a few for each list, or one long list would outvote the rest.
-    is_known = survey.nodes["is_queried"][nodes] | is_given
-    lists = np.where(is_known, -1, survey.nodes["shown_by"][nodes])
-    is_known |= ranks_within(lists, rng.random(len(nodes))) < UNASKED_PER_LIST
-    if np.count_nonzero(is_known & ~is_barred) >= survey.size:
-        nodes, points, degrees, is_given, is_barred = (
-            column[is_known] for column in (nodes, points, degrees, is_given, is_barred)
-        )
-    points = unit_rows(points - points.mean(axis=0))
-    cluster, gaps = clusters(points, survey.size + int(is_given.sum()), rng)
-    sizes = np.bincount(cluster)
-    centrality = ranks_within(cluster, gaps + 1e-6 * rng.random(len(nodes))) / sizes[cluster]
-    keys = centrality + 0.4 * _hubness(degrees, survey.nodes["is_queried"][nodes])
-    kept = np.flatnonzero(is_given | ~is_barred)
-    turns = ranks_within(cluster[kept], np.where(is_given, -1, keys)[kept])
-    # Every cluster gets one node, the largest first. Further nodes go by the clusters' sizes.
-    mass = sizes[cluster[kept]] + 1e-6 * rng.random(len(kept))
-    places = np.where(turns, (turns + 1) / mass, -mass)
-    is_open = ~is_barred[kept]
-    return nodes[kept[is_open][smallest(places[is_open], survey.size)]]
-
-
-def _hubness(degrees: np.ndarray, is_exact: np.ndarray) -> np.ndarray:
-    """From 0 to 1. A hub's average blurs several kinds of node, and so teaches a model little.
-
-    In a dense graph every average is blurred, and only the largest hubs stand out.
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import Distinct, Outward
+    >>> sample = sampler.Guided(Outward(), Distinct()).sample(nx.karate_club_graph(), size=2)
+    >>> sorted(sample.to_frame()["club"])
+    ['Mr. Hi', 'Officer']
     """
-    is_dense = 2 * np.count_nonzero(degrees[is_exact] > DENSE_DEGREE) > is_exact.sum()
-    ordinary = 0.85 if is_dense else 0.5
-    ranks = np.searchsorted(np.sort(degrees), degrees) / len(degrees)
-    return np.maximum(ranks - ordinary, 0) / (1 - ordinary)
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        nodes = np.r_[survey.given(), survey.rng.permutation(survey.candidates())]
+        kinds = survey.tuples(nodes) if survey.schema.discrete else survey.twins(nodes)
+        is_repeat = ranks_within(kinds, np.arange(len(nodes))) > 0
+        return nodes[np.argsort(is_repeat + survey.rng.random(len(nodes)))]
+
+
+@dataclass
+class Matching(_ByContent):
+    """Keep the members of a group and no other node, as `seek` does.
+
+    Parameters
+    ----------
+    where : dict or callable, optional
+        The group, as for `Seek`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import Everything, Matching
+    >>> method = sampler.Guided(Everything(), Matching({"club": "Officer"}))
+    >>> len(method.sample(nx.karate_club_graph(), size=1.0))
+    17
+    """
+
+    where: Where = None
+
+    def check_source(self, source: Source) -> None:
+        check_where(self.where, source.schema)
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        nodes, test = survey.candidates(), as_test(self.where)
+        return survey.rng.permutation(nodes[[test(row) for row in survey.rows(nodes)]])
+
+
+@dataclass
+class AtRandom:
+    """Keep a uniform draw from the nodes read, which shows what an explorer does alone.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import AtRandom, Outward
+    >>> len(sampler.Guided(Outward(), AtRandom()).sample(sampler.synthetic_graph(), size=6))
+    6
+    """
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        return survey.rng.permutation(survey.candidates())

@@ -2,23 +2,19 @@
 
 from collections import Counter
 from collections.abc import Hashable
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
+from sampler.checks import require_flag, require_number, require_whole
+from sampler.errors import CapabilityError
 from sampler.graph.distinct import first_rows
 from sampler.graph.features import as_tags
 from sampler.samplers.guided.content import held_values
 from sampler.samplers.guided.survey import Survey
-from sampler.sources.meter import (
-    FRONTIER_DRY,
-    TRIES_PER_NODE,
-    Stop,
-    afford_rows,
-    lists_bought,
-    queries_left,
-)
-
-ALL_SEEN = "no other node that could join it was found in the whole source"
+from sampler.sources.base import Source
+from sampler.sources.meter import afford_rows, lists_bought, queries_left
 
 #: A round buys this share of the lists bought so far, so the rounds are few however long the run.
 ROUND_SHARE = 0.125
@@ -28,75 +24,71 @@ PROFILES_PER_LIST = 7
 MAX_NEIGHBORS = 2000
 #: Scout's opening lasts for so many lists for each node of the sample.
 OPENING = 0.12
-#: Random draws after which a run that has enough nodes stops looking for another component.
-SPARE_TRIES = 8
-#: Steps over known lists after which a walk is moved on.
-WALK_PATIENCE = 100
 
 
-class Explorer:
+@dataclass
+class InRounds:
     """Buys lists and profiles in rounds, and spreads a budget of profiles evenly over the lists."""
 
-    def __init__(self, survey: Survey) -> None:
-        self.survey = survey
+    queries_per_node: float = 2.0
+    max_neighbors: int = MAX_NEIGHBORS
 
-    def buy_lists(self, count: int) -> bool:
-        """Buy from one to `count` lists. Returns False if there is none to buy."""
-        if not len(nodes := self.survey.unqueried()):
-            return False
-        if count < len(nodes):
-            nodes = draw(self.survey.rng, nodes, self.list_odds(nodes), count)
-        self.survey.query(nodes)
-        return True
+    def check_params(self) -> None:
+        require_number("queries_per_node", self.queries_per_node, 0, below=True)
+        require_whole("max_neighbors", self.max_neighbors, 1)
 
-    def list_odds(self, unqueried: np.ndarray) -> np.ndarray:
-        return self.profile_odds(unqueried)
-
-    def profile_odds(self, unread: np.ndarray) -> np.ndarray:
-        return np.ones(len(unread))
-
-    def explore(self, lists: float, max_neighbors: int = MAX_NEIGHBORS) -> None:
-        """Buy so many lists, or fewer if a limit says so, or more if the sample needs them."""
-        survey, meter = self.survey, self.survey.meter
+    def explore(self, survey: Survey) -> None:
+        self.survey, meter, most = survey, survey.meter, self.max_neighbors
+        lists = survey.lists_to_buy(self.queries_per_node)
         if survey.lists_left():
             survey.query(survey.starts)
-            self._read(min(max_neighbors, PROFILES_PER_LIST) * len(survey.starts))
+            self._read(min(most, PROFILES_PER_LIST) * len(survey.starts))
         while True:
-            bought, lacking = lists_bought(meter), survey.size - survey.n_eligible()
+            bought, lacking = lists_bought(meter), survey.size - survey.n_eligible
             share = -(-max(queries_left(meter) - 1, 0) // (1 + PROFILES_PER_LIST))
-            planned = int(min(lists - bought, survey.lists_left(), share))
-            count = max(min(planned, int(ROUND_SHARE * bought)), 1)
-            allowance = max_neighbors * max(bought, 1) - meter.attribute_queries
+            planned = min(lists - bought, survey.lists_left(), share)
+            count = max(min(planned, int(self._round_size(bought))), 1)
+            allowance = most * max(bought, 1) - meter.attribute_queries
             if planned < 1 and self._read(max(allowance, lacking)):
                 continue
             if lacking <= 0 and (planned < 1 or not survey.profiles_left()):
                 return
-            afford_rows(meter, 1)
-            has_bought = self.buy_lists(count)
+            afford_rows(meter, bool(survey.schema.columns))
+            has_bought = self._buy_lists(count)
             planned = max(planned - (lists_bought(meter) - bought), 0)
             spare = min(survey.profiles_left(), queries_left(meter) - planned)
-            quota = min(spare * count // (planned + count), allowance + max_neighbors * count)
-            if not (self._read(max(quota, 1)) or has_bought or restart(survey, lacking > 0)):
-                return
+            quota = min(spare * count // (planned + count), allowance + most * count)
+            if not (self._read(max(quota, 1)) or has_bought):
+                if lacking <= 0:
+                    return
+                survey.restart()
+
+    def _round_size(self, bought: int) -> float:
+        return ROUND_SHARE * bought
+
+    def _buy_lists(self, count: int) -> bool:
+        """Buy from one to `count` lists. Returns False if there is none to buy."""
+        if not len(nodes := self.survey.unqueried()):
+            return False
+        if count < len(nodes):
+            nodes = draw(self.survey.rng, nodes, self._list_odds(nodes), count)
+        self.survey.query(nodes)
+        return True
+
+    def _list_odds(self, unqueried: np.ndarray) -> np.ndarray:
+        return self._profile_odds(unqueried)
+
+    def _profile_odds(self, unread: np.ndarray) -> np.ndarray:
+        return np.ones(len(unread))
 
     def _read(self, count: int) -> bool:
-        unread = self.survey.unread()
         count = min(count, self.survey.profiles_left())
-        if count < 1 or not len(unread):
+        if count < 1 or not len(unread := self.survey.unread()):
             return False
         if count < len(unread):
-            unread = draw(self.survey.rng, unread, self.profile_odds(unread), count)
+            unread = draw(self.survey.rng, unread, self._profile_odds(unread), count)
         self.survey.read(unread)
         return True
-
-
-def restart(survey: Survey, is_needed: bool) -> bool:
-    """Move to another component. If that fails and the sample lacks nodes, stop with the reason."""
-    if survey.restart(TRIES_PER_NODE * survey.nodes.length if is_needed else SPARE_TRIES):
-        return True
-    if is_needed:
-        raise Stop(ALL_SEEN if "random_node" in survey.source.capabilities else FRONTIER_DRY)
-    return False
 
 
 def draw(rng: np.random.Generator, nodes: np.ndarray, odds: np.ndarray, count: int) -> np.ndarray:
@@ -110,30 +102,85 @@ def smallest(keys: np.ndarray, count: int) -> np.ndarray:
     return places[np.argsort(keys[places], kind="stable")]
 
 
-def survey_everything(survey: Survey, *, links: bool) -> None:
-    nodes = survey.rng.permutation(np.sort(survey.reach(survey.backend.all_handles())))
-    survey.read(nodes[~survey.nodes["is_read"][nodes]])
-    if links:
-        survey.query(np.flatnonzero(survey.nodes["is_read"] & survey.nodes["is_reached"]))
-    survey.read(survey.unread())  # raises if a budget has left some out
+@dataclass
+class Everything:
+    """Read every node of a source that can list them all, as `scout_star` does.
+
+    Parameters
+    ----------
+    links : bool, default False
+        Whether to buy every node's list too.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import Everything, MostNovel
+    >>> sampler.Guided(Everything(), MostNovel()).sample(nx.karate_club_graph(), 2).cost
+    Cost(neighbor_queries=0, attribute_queries=34, random_queries=0, search_queries=0)
+    """
+
+    needs: ClassVar[frozenset[str]] = frozenset({"all_nodes"})
+
+    links: bool = False
+
+    def check_params(self) -> None:
+        require_flag("links", self.links)
+
+    def explore(self, survey: Survey) -> None:
+        nodes = survey.rng.permutation(survey.all_nodes())
+        survey.read(nodes)
+        if self.links:
+            survey.query(survey.rng.permutation(survey.unqueried()))
+        survey.read(nodes)  # raises if a budget has left some out
 
 
-class ByFinds(Explorer):
-    """Goes where new combinations and rare values were found, and away from the well trodden."""
+@dataclass
+class ByFinds(InRounds):
+    """Go where new combinations and rare values were found, as `scout` does.
 
-    def list_odds(self, nodes: np.ndarray) -> np.ndarray:
+    Parameters
+    ----------
+    queries_per_node : float, default 2.0
+        The lists to buy for each node of the sample, unless a limit says how many.
+    max_neighbors : int, default 2000
+        The most profiles to read for each list, on average, so that one hub cannot take over.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import ByFinds, MostTypical
+    >>> method = sampler.Guided(ByFinds(queries_per_node=3), MostTypical())
+    >>> method.sample(sampler.synthetic_graph(), size=10).cost.neighbor_queries
+    30
+    """
+
+    needs: ClassVar[frozenset[str]] = frozenset({"attributes"})
+
+    def explore(self, survey: Survey) -> None:
+        self._last_find = np.inf  # the latest list that showed a new combination
+        super().explore(survey)
+
+    def _round_size(self, bought: int) -> float:
+        """Rounds that find no new combination teach little, so they grow faster."""
+        return max(ROUND_SHARE * bought, (bought - self._last_find) / 2)
+
+    def _list_odds(self, unqueried: np.ndarray) -> np.ndarray:
         survey = self.survey
         read = np.flatnonzero(survey.nodes["is_read"])
-        tuples, sightings = survey.tuples(read), np.maximum(survey.nodes["sightings"][nodes], 1)
-        shares = self._shares_of_finds(read, tuples)[nodes]
+        tuples, sightings = survey.tuples(read), np.maximum(survey.nodes["sightings"][unqueried], 1)
+        shares = self._shares_of_finds(read, tuples)[unqueried]
         # Long lists pay while few nodes are known, and a node seen often is likely to have one.
         if lists_bought(survey.meter) < OPENING * survey.size and survey.rng.random() < 0.5:
             return shares**2 * sightings**3.0
-        values = held_values(*survey.features(read))[0]
-        rarity = (values @ (1 / values.sum(axis=0)) + 1e-9) / np.bincount(tuples)[tuples]
-        return (shares * np.sqrt(rarity[np.searchsorted(read, nodes)]) / sightings) ** 3
+        kinds = np.arange(len(read)) if survey.schema.wide else tuples  # these hold equal values
+        values = held_values(*survey.features(read[first_rows(kinds)]))[0]
+        rarity = values @ (1 / (values.T @ np.bincount(kinds))) + 1e-9
+        places = np.searchsorted(read, unqueried)
+        rarity = rarity[kinds[places]] / np.bincount(tuples)[tuples[places]]
+        return (shares * np.sqrt(rarity) / sightings) ** 3
 
-    def profile_odds(self, unread: np.ndarray) -> np.ndarray:
+    def _profile_odds(self, unread: np.ndarray) -> np.ndarray:
         nodes = self.survey.nodes
         read = np.flatnonzero(nodes["is_read"])
         shares = self._shares_of_finds(read, self.survey.tuples(read))[unread]
@@ -143,13 +190,34 @@ class ByFinds(Explorer):
         """For each node, the share of new combinations among those read from its first list."""
         shown_by, n_lists = self.survey.nodes["shown_by"], self.survey.lists.length
         finds = np.bincount(shown_by[read[first_rows(tuples)]], minlength=n_lists)
+        if tuples.any():
+            self._last_find = np.flatnonzero(finds)[-1]
         return ((finds + 0.5) / (np.bincount(shown_by[read], minlength=n_lists) + 1))[shown_by]
 
 
-class Outward(Explorer):
-    """Heads away from the start along many paths, and leans against hubs and their crowds."""
+@dataclass
+class Outward(InRounds):
+    """Head away from the start along many paths, and lean against hubs, as `represent` does.
 
-    def profile_odds(self, unread: np.ndarray) -> np.ndarray:
+    Parameters
+    ----------
+    queries_per_node : float, default 10.0
+        The lists to buy for each node of the sample, unless a limit says how many.
+    max_neighbors : int, default 2000
+        The most profiles to read for each list, on average, so that one hub cannot take over.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostNovel, Outward
+    >>> method = sampler.Guided(Outward(), MostNovel())
+    >>> method.sample(sampler.synthetic_graph(), 10, max_neighbor_queries=25).cost.neighbor_queries
+    25
+    """
+
+    queries_per_node: float = 10.0
+
+    def _profile_odds(self, unread: np.ndarray) -> np.ndarray:
         nodes, n_lists = self.survey.nodes, self.survey.lists.length
         shown_by = nodes["shown_by"]
         crowds = np.maximum(np.bincount(shown_by, minlength=n_lists), 1)
@@ -159,41 +227,49 @@ class Outward(Explorer):
         return of_lists[shown_by[unread]] / np.maximum(nodes["sightings"][unread], 1) ** 2.0
 
 
-class Walk(Explorer):
-    """A simple random walk."""
-
-    node = 0
-
-    def buy_lists(self, count: int) -> bool:
-        survey, nodes, stall = self.survey, self.survey.nodes, 0
-        before = lists_bought(survey.meter)
-        while lists_bought(survey.meter) < before + count:
-            if not nodes["is_queried"][self.node]:
-                survey.query(np.array([self.node]))
-                stall = 0
-            if stall < WALK_PATIENCE and len(around := survey.neighbors(self.node)):
-                self.node, stall = around[survey.rng.integers(len(around))], stall + 1
-            elif len(left := np.flatnonzero(nodes["is_reached"] & ~nodes["is_queried"])):
-                self.node = survey.rng.choice(left)
-                survey.meter.jumps += 1
-            else:
-                break
-        return lists_bought(survey.meter) > before
-
-
+@dataclass
 class WithSearch(ByFinds):
-    """Buys lists or search pages, whichever kind has lately found more combinations per query."""
+    """Buy lists or search pages, whichever have lately found more, as `search_mix` does.
 
-    def __init__(self, survey: Survey, half_life: float) -> None:
-        super().__init__(survey)
-        self.fade = 0.5 ** (1 / half_life)
+    Parameters
+    ----------
+    queries_per_node : float, default 2.0
+        The lists and pages to buy for each node of the sample, unless a limit says how many.
+    max_neighbors : int, default 2000
+        The most profiles to read for each list, on average.
+    half_life : float, default 20.0
+        The number of queries after which a find counts half.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostNovel, WithSearch
+    >>> method = sampler.Guided(WithSearch(), MostNovel())
+    >>> method.sample(sampler.synthetic_graph(), size=20).cost.search_queries > 0
+    True
+    """
+
+    needs: ClassVar[frozenset[str]] = frozenset({"attributes", "search"})
+
+    half_life: float = 20.0
+
+    def check_params(self) -> None:
+        super().check_params()
+        require_number("half_life", self.half_life, 1, below=True)
+
+    def check_source(self, source: Source) -> None:
+        if not source.schema.discrete:
+            raise CapabilityError("search_mix needs a categorical or tag column to search by.")
+
+    def explore(self, survey: Survey) -> None:
         self.found, self.made = np.zeros(2), np.zeros(2)  # by lists, and by searches
         self.kind = self.n_tuples = 0
         self.counted = np.zeros(0, int)
         self.holders: Counter[tuple[str, Hashable]] = Counter()
         self.next_page: dict[tuple[str, Hashable], int] = {}
+        super().explore(survey)
 
-    def buy_lists(self, count: int) -> bool:
+    def _buy_lists(self, count: int) -> bool:
         self._count_finds()
         usable = np.array([len(self.survey.unqueried()), len(self.next_page)]) > 0
         if not usable.any():
@@ -202,9 +278,10 @@ class WithSearch(ByFinds):
         self.kind = int(np.argmax(usable * (self.found + 1) / (self.made + 1e-9)))
         # A kind that is tried again gets one query, not a whole round.
         count = min(count, 1 + int(self.made[self.kind]))
-        self.found, self.made = self.found * self.fade**count, self.made * self.fade**count
+        fade = 0.5 ** (count / self.half_life)
+        self.found, self.made = self.found * fade, self.made * fade
         self.made[self.kind] += count
-        return self._search(count) if self.kind else super().buy_lists(count)
+        return self._search(count) if self.kind else super()._buy_lists(count)
 
     def _search(self, count: int) -> bool:
         """Ask for the next pages of the values that the fewest nodes have."""
@@ -222,7 +299,7 @@ class WithSearch(ByFinds):
         n_tuples = self.survey.tuples(read).max() + 1
         self.found[self.kind] += n_tuples - self.n_tuples
         for row in self.survey.rows(np.setdiff1d(read, self.counted, assume_unique=True)):
-            for name in self.survey.source.schema.discrete:
+            for name in self.survey.schema.discrete:
                 for value in ((name, tag) for tag in as_tags(row[name])):
                     if not self.holders[value]:
                         self.next_page[value] = 0

@@ -1,12 +1,16 @@
 """Explorers that look for the members of a group."""
 
+from dataclasses import dataclass
+from typing import ClassVar
+
 import numpy as np
 from scipy import sparse
 
-from sampler.graph.group import Where, as_test
+from sampler.graph.group import Where, as_test, check_where
 from sampler.samplers.guided.content import held_values
-from sampler.samplers.guided.explorers import PROFILES_PER_LIST, restart
+from sampler.samplers.guided.explorers import PROFILES_PER_LIST
 from sampler.samplers.guided.survey import Survey
+from sampler.sources.base import Source
 from sampler.sources.meter import UNLIMITED, afford_rows, lists_bought
 
 #: A round buys this share of what was bought so far, before the evidence is weighed again.
@@ -15,30 +19,45 @@ ROUND_SHARE = 0.04
 SURE, LOST = 0.7, 0.005
 
 
+@dataclass
 class Hunt:
-    """Buys lists and profiles until enough matches are read, by the votes of matching neighbors."""
+    """Buy the lists of a group's members and read their neighbors, as `most_matching` does.
 
-    def __init__(self, survey: Survey, where: Where) -> None:
-        self.survey, self.test = survey, as_test(where)
-        self.n_found = 0
+    Parameters
+    ----------
+    where : dict or callable, optional
+        The group, as for `Seek`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import Hunt, Matching
+    >>> officers = {"club": "Officer"}
+    >>> len(sampler.Guided(Hunt(officers), Matching(officers)).sample(nx.karate_club_graph(), 9))
+    9
+    """
+
+    needs: ClassVar[frozenset[str]] = frozenset({"attributes"})
+
+    where: Where = None
+
+    def check_source(self, source: Source) -> None:
+        check_where(self.where, source.schema)
+
+    def explore(self, survey: Survey) -> None:
+        self.survey, self.test, self.n_found = survey, as_test(self.where), 0
         meter = survey.meter
         limit_on_profiles = min(meter.max_attribute_queries, meter.max_queries)
         #: Only a budget of lists alone makes profiles free.
         self.reads_all = limit_on_profiles == UNLIMITED > meter.max_neighbor_queries
-
-    @property
-    def is_match(self) -> np.ndarray:
-        return self.survey.nodes["is_match"]
-
-    def run(self) -> None:
-        survey = self.survey
         survey.nodes["is_reached"][:] |= survey.nodes["is_given"]  # members held already are leads
         self._test(np.flatnonzero(survey.nodes["is_read"]))
         while self.n_found < survey.size:
             unread, unqueried = survey.unread(), survey.unqueried()
             afford_rows(survey.meter, 1)
             if len(unread) and self.reads_all:
-                self.read(unread)
+                self._read(unread)
             elif len(unread) or len(unqueried):
                 spent = lists_bought(survey.meter)
                 spent += 0 if self.reads_all else survey.meter.attribute_queries
@@ -49,13 +68,17 @@ class Hunt:
                     self.members = survey.members()
                     self.buy(unread, unqueried, count)
                 elif len(unread):  # a round can buy all there is, so nothing needs weighing
-                    self.read(unread)
+                    self._read(unread)
                 else:
                     survey.query(unqueried)
             else:
-                restart(survey, is_needed=True)
+                survey.restart()
 
-    def read(self, nodes: np.ndarray) -> np.ndarray:
+    @property
+    def is_match(self) -> np.ndarray:
+        return self.survey.nodes["is_match"]
+
+    def _read(self, nodes: np.ndarray) -> np.ndarray:
         """Buy profiles. Returns the nodes that the budget paid for."""
         self.survey.read(nodes)
         self._test(read := nodes[self.survey.nodes["is_read"][nodes]])
@@ -80,7 +103,7 @@ class Hunt:
             self.survey.query(self.best(matches, votes[matches], count))
         elif len(unread) and (votes[unread].any() or not len(unqueried) or self._reads_next()):
             voted = unread[votes[unread] > 0] if votes[unread].any() else unread
-            self.read(self.best(voted, votes[voted], count))
+            self._read(self.best(voted, votes[voted], count))
         else:
             self.survey.query(self.best(unqueried, votes[unqueried], count))
 
@@ -118,14 +141,31 @@ class Rate:
             self.slopes = self.slopes + step / max(np.abs(step).max(), 1)
 
 
+@dataclass
 class LearningHunt(Hunt):
-    """Learns from each purchase how likely a profile is to match, and a list to show matches."""
+    """Learn from each purchase which profiles match and which lists show matches, as `seek` does.
 
-    def __init__(self, survey: Survey, where: Where) -> None:
-        super().__init__(survey, where)
+    Parameters
+    ----------
+    where : dict or callable, optional
+        The group, as for `Seek`.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.parts import LearningHunt, Matching
+    >>> officers = {"club": "Officer"}
+    >>> method = sampler.Guided(LearningHunt(officers), Matching(officers))
+    >>> len(method.sample(nx.karate_club_graph(), size=9))
+    9
+    """
+
+    def explore(self, survey: Survey) -> None:
         self.profile_rate = Rate(one=-1, votes=1, others=-0.3, share=1, close_votes=0.5, around=0)
         self.list_rate = Rate(one=-2, votes=1, others=0, fresh=0.7, match=2, likeness=0, finds=0)
         self.lesson: tuple[np.ndarray, np.ndarray] | None = None
+        super().explore(survey)
 
     def buy(self, unread: np.ndarray, unqueried: np.ndarray, count: int) -> None:
         survey = self.survey
@@ -141,7 +181,7 @@ class LearningHunt(Hunt):
             wants_votes = len(matches) and chance < SURE
             is_lost = chance < LOST and profiles > PROFILES_PER_LIST * lists
             if not len(unqueried) or not (wants_votes or is_lost):
-                read = self.read(picks)
+                read = self._read(picks)
                 self.profile_rate.learn(of_profiles[read], self.is_match[read])
                 return
             unqueried = matches if len(matches) else unqueried

@@ -2,22 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from sampler.checks import require_number
-from sampler.samplers.guided.base import GuidedSampler
-from sampler.samplers.guided.choosers import most_typical
-from sampler.samplers.guided.explorers import Outward, survey_everything
-from sampler.samplers.guided.survey import Survey
-
-
-class _Representing(GuidedSampler):
-    def choose(self, survey: Survey) -> tuple[np.ndarray, list[int]]:
-        return most_typical(survey), []
+from sampler.samplers.guided.choosers import MostTypical
+from sampler.samplers.guided.explorers import (
+    Everything,
+    Outward,
+)
+from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 
 
 @dataclass
-class Represent(_Representing):
+class Represent(Guided):
     """Pick nodes to label that are typical and spread out, without seeing any label.
 
     The sampler explores outward from its start. It then averages each node's content over two hops
@@ -27,7 +21,7 @@ class Represent(_Representing):
     Parameters
     ----------
     queries_per_node : float, default 10.0
-        The number of neighbor queries to spend for each node of the sample.
+        The neighbor queries to spend for each node of the sample, unless a limit says how many.
 
     Examples
     --------
@@ -42,18 +36,16 @@ class Represent(_Representing):
     """
 
     name = "represent"
+    needs = frozenset({"attributes"})
 
     queries_per_node: float = 10.0
 
-    def check_params(self) -> None:
-        require_number("queries_per_node", self.queries_per_node, 0, below=True)
-
-    def explore(self, survey: Survey) -> None:
-        Outward(survey).explore(self.queries_per_node * survey.size)
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Outward(self.queries_per_node), MostTypical()
 
 
 @dataclass
-class RepresentStar(_Representing):
+class RepresentStar(Guided):
     """Pick nodes to label from the whole graph, by the rule of `Represent`.
 
     Use it when the graph is in memory. The source must list all nodes, and every node's attributes
@@ -74,5 +66,5 @@ class RepresentStar(_Representing):
     name = "represent_star"
     needs = frozenset({"attributes", "all_nodes"})
 
-    def explore(self, survey: Survey) -> None:
-        survey_everything(survey, links=True)
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(links=True), MostTypical()

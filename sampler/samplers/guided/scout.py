@@ -2,26 +2,20 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from sampler.checks import require_flag, require_number, require_whole
-from sampler.errors import CapabilityError
-from sampler.samplers.guided.base import GuidedSampler
-from sampler.samplers.guided.choosers import most_novel, most_novel_connected
+from sampler.checks import require_flag, require_number
+from sampler.samplers.guided.choosers import MostNovel
 from sampler.samplers.guided.explorers import (
     MAX_NEIGHBORS,
     ByFinds,
-    Walk,
+    Everything,
     WithSearch,
-    survey_everything,
 )
-from sampler.samplers.guided.survey import Survey
-from sampler.sources.base import Source
-from sampler.sources.meter import UNLIMITED
+from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
+from sampler.samplers.guided.walking import Walk
 
 
 @dataclass
-class Scout(GuidedSampler):
+class Scout(Guided):
     """Explore where new content turns up, and keep the nodes that cover the most of it.
 
     The sampler sees more nodes than it keeps, and chooses among them to cover single values,
@@ -55,6 +49,7 @@ class Scout(GuidedSampler):
     """
 
     name = "scout"
+    needs = frozenset({"attributes"})
 
     look_ahead: float = 1.0
     bonus: float = 1.0
@@ -62,35 +57,17 @@ class Scout(GuidedSampler):
     max_neighbors: int = MAX_NEIGHBORS
     connected: bool = False
 
-    @property
-    def link_trace(self) -> bool:  # type: ignore[override]
-        return self.connected
-
     def check_params(self) -> None:
         require_number("look_ahead", self.look_ahead, 0, below=True)
-        require_number("bonus", self.bonus, 0, 1e6)
-        require_number("structure", self.structure, 0, 1e3)
-        require_whole("max_neighbors", self.max_neighbors, 1)
-        require_flag("connected", self.connected)
+        super().check_params()
 
-    def explore(self, survey: Survey) -> None:
-        budget = min(survey.meter.max_neighbor_queries, survey.meter.max_queries)
-        lists = budget if budget < UNLIMITED else (1 + self.look_ahead) * survey.size
-        ByFinds(survey).explore(lists, self.max_neighbors)
-
-    def choose(self, survey: Survey) -> tuple[np.ndarray, list[int]]:
-        if self.connected:
-            return most_novel_connected(survey, self.bonus, self.structure)
-        return most_novel(survey, self.bonus, self.structure), []
-
-
-class _Covering(GuidedSampler):
-    def choose(self, survey: Survey) -> tuple[np.ndarray, list[int]]:
-        return most_novel(survey), []
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        explorer = ByFinds(1 + self.look_ahead, self.max_neighbors)
+        return explorer, MostNovel(self.bonus, self.structure, self.connected)
 
 
 @dataclass
-class ScoutStar(_Covering):
+class ScoutStar(Guided):
     """Keep the nodes of the whole graph that cover the most content, by the rule of `Scout`.
 
     Use it when the graph is in memory. The source must list all nodes. The attributes of all are
@@ -111,12 +88,12 @@ class ScoutStar(_Covering):
     name = "scout_star"
     needs = frozenset({"attributes", "all_nodes"})
 
-    def explore(self, survey: Survey) -> None:
-        survey_everything(survey, links=False)
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(), MostNovel()
 
 
 @dataclass
-class WalkSelect(_Covering):
+class WalkSelect(Guided):
     """Explore by a random walk, and keep the nodes seen that cover the most content.
 
     The walk reads the attributes of the neighbors that it passes, and the choice among them is that
@@ -125,7 +102,7 @@ class WalkSelect(_Covering):
     Parameters
     ----------
     queries_per_node : float, default 2.0
-        The number of neighbor queries to spend for each node of the sample.
+        The neighbor queries to spend for each node of the sample, unless a limit says how many.
 
     Examples
     --------
@@ -141,18 +118,16 @@ class WalkSelect(_Covering):
     """
 
     name = "walk_select"
+    needs = frozenset({"attributes"})
 
     queries_per_node: float = 2.0
 
-    def check_params(self) -> None:
-        require_number("queries_per_node", self.queries_per_node, 0, below=True)
-
-    def explore(self, survey: Survey) -> None:
-        Walk(survey).explore(self.queries_per_node * survey.size)
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Walk(self.queries_per_node), MostNovel()
 
 
 @dataclass
-class SearchMix(_Covering):
+class SearchMix(Guided):
     """Explore as `Scout` does, but search by value while that finds more than links do.
 
     A search asks for the next page of the value that the fewest nodes seen have. The sampler uses
@@ -162,7 +137,7 @@ class SearchMix(_Covering):
     Parameters
     ----------
     queries_per_node : float, default 2.0
-        The number of neighbor queries and search pages together for each node of the sample.
+        The lists and search pages to buy for each node of the sample, unless a limit says how many.
     half_life : float, default 20.0
         The number of queries after which a find counts half.
     search : bool, default True
@@ -192,15 +167,9 @@ class SearchMix(_Covering):
     search: bool = True
 
     def check_params(self) -> None:
-        require_number("queries_per_node", self.queries_per_node, 0, below=True)
-        require_number("half_life", self.half_life, 1, below=True)
         require_flag("search", self.search)
+        super().check_params()
 
-    def check_source(self, source: Source) -> None:
-        super().check_source(source)
-        if not source.schema.discrete:
-            raise CapabilityError("search_mix needs a categorical or tag column to search by.")
-
-    def explore(self, survey: Survey) -> None:
-        explorer = WithSearch(survey, self.half_life) if self.search else ByFinds(survey)
-        explorer.explore(self.queries_per_node * survey.size)
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        mixed = WithSearch(self.queries_per_node, half_life=self.half_life)
+        return mixed if self.search else ByFinds(self.queries_per_node), MostNovel()

@@ -2,17 +2,14 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from sampler.graph.group import Where, as_test, check_where
-from sampler.samplers.guided.base import GuidedSampler
+from sampler.graph.group import Where
+from sampler.samplers.guided.choosers import Matching
 from sampler.samplers.guided.hunts import Hunt, LearningHunt
-from sampler.samplers.guided.survey import Survey
-from sampler.sources.base import Source
+from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 
 
 @dataclass
-class MostMatching(GuidedSampler):
+class MostMatching(Guided):
     """Find members of a group by turning to the node with the most neighbors in it.
 
     The sample holds only members. This fixed rule is the baseline for `Seek`, which learns.
@@ -36,23 +33,13 @@ class MostMatching(GuidedSampler):
     """
 
     name = "most_matching"
+    needs = frozenset({"attributes"})
     size_is_optional = True
-    _hunt = Hunt
 
     where: Where = None
 
-    def check_source(self, source: Source) -> None:
-        super().check_source(source)
-        check_where(self.where, source.schema)
-
-    def explore(self, survey: Survey) -> None:
-        self._hunt(survey, self.where).run()
-
-    def choose(self, survey: Survey) -> tuple[np.ndarray, list[int]]:
-        nodes, test = survey.candidates(), as_test(self.where)
-        nodes = nodes[~survey.nodes["is_barred"][nodes]]
-        matches = nodes[[test(row) for row in survey.rows(nodes)]]
-        return survey.rng.permutation(matches)[: survey.size], []
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Hunt(self.where), Matching(self.where)
 
 
 @dataclass
@@ -82,4 +69,6 @@ class Seek(MostMatching):
     """
 
     name = "seek"
-    _hunt = LearningHunt
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return LearningHunt(self.where), Matching(self.where)

@@ -4,15 +4,30 @@ from collections.abc import Hashable, Iterator
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from scipy import sparse
 
+from sampler.errors import ContractError
 from sampler.graph.features import Features
 from sampler.samplers.guided.backends import Fetched, InMemory
+from sampler.samplers.guided.columns import Columns
+from sampler.samplers.guided.content import as_points
 from sampler.sources.base import Row, Source
 from sampler.sources.memory import GraphSource
-from sampler.sources.meter import afford_list, afford_rows, lists_bought, queries_left
+from sampler.sources.meter import (
+    FRONTIER_DRY,
+    TRIES_PER_NODE,
+    UNLIMITED,
+    Stop,
+    afford_list,
+    afford_rows,
+    lists_bought,
+    queries_left,
+)
 from sampler.sources.replies import Replies
 from sampler.sources.request import Request
+
+ALL_SEEN = "no other node that could join it was found in the whole source"
 
 _NODE = {
     "handle": np.int64,
@@ -28,122 +43,245 @@ _NODE = {
 }
 
 
-class Columns:
-    """Named arrays of one length, which grows."""
-
-    def __init__(self, **dtypes: type) -> None:
-        self.length = 0
-        self._arrays: dict[str, np.ndarray] = {key: np.zeros(64, dtypes[key]) for key in dtypes}
-
-    def __getitem__(self, name: str) -> np.ndarray:
-        return self._arrays[name][: self.length]
-
-    def append(self, **values: np.ndarray) -> np.ndarray:
-        """Add rows, with zeros in the other columns. Returns their numbers."""
-        old = self.length
-        self.length += len(next(iter(values.values())))
-        for name, array in self._arrays.items():
-            if self.length > len(array):
-                self._arrays[name] = np.pad(array, (0, self.length))
-        for name, cells in values.items():
-            self[name][old:] = cells
-        return np.arange(old, self.length)
-
-
 class Survey:
-    """Nodes are numbered as they are seen, so every kind of source gives the same numbers.
+    """All that a `Guided` sampler has seen, and the queries that add to it.
 
-    Lists are numbered from 1. A page of search results is a list whose owner is -1.
+    A survey numbers the nodes from 0 as they are seen, and its methods take and give arrays of
+    those numbers. Nothing is charged twice, and asking for what was not bought raises
+    `ContractError`. `Guided` makes this object, so you never construct one.
+
+    Parameters
+    ----------
+    source : Source
+        The source that answers the queries.
+    request : Request
+        The size, seed, starts and limits of the run.
+    needs : frozenset of str
+        The optional queries that the parts have declared.
+
+    Attributes
+    ----------
+    size : int
+        The most nodes that the sample may hold.
+    rng : numpy.random.Generator
+        The generator to draw all random numbers from, so that the seed fixes the sample.
+    schema : Schema
+        The names and kinds of the attribute columns.
+    starts : numpy.ndarray
+        The nodes to begin at, which are read already.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> class Officers:
+    ...     def choose(self, survey):
+    ...         nodes = survey.rng.permutation(survey.candidates())
+    ...         return nodes[[row["club"] == "Officer" for row in survey.rows(nodes)]]
+    >>> method = sampler.Guided(sampler.parts.Outward(), Officers())
+    >>> set(method.sample(nx.karate_club_graph(), size=5).to_frame()["club"])
+    {'Officer'}
     """
 
-    def __init__(self, source: Source, request: Request) -> None:
+    def __init__(self, source: Source, request: Request, needs: frozenset[str]) -> None:
         # A subclass may answer differently from the arrays, so only the plain class is trusted.
         kind = InMemory if type(source) is GraphSource else Fetched
         self.backend = kind(Replies(source, request))
-        self.source, self.request, self.size = source, request, request.size
+        self.request, self.size, self.schema = request, request.size, source.schema
         self.rng, self.meter = np.random.default_rng(request.stream), request.new_meter()
+        self.is_open = True  # to queries
+        self.n_eligible = 0
         self.nodes = Columns(**_NODE)
+        # Lists are numbered from 1. A page of search results is a list whose owner is -1.
         self.lists = Columns(owner=np.int64, end=np.int64)
         self.lists.append(owner=np.array([-1]))
+        self._source, self._needs = source, needs
         self._links = Columns(node=np.int32)
+        self._pages: dict[tuple[str, Hashable, int], bool] = {}
         self._number_of = np.zeros(0, np.int32)  # by handle, counting from 1
-        self._open, self._n_opened = np.zeros(0, int), 0
-        self._n_eligible = 0
+        self._unfinished, self._n_listed = np.zeros(0, int), 0
         self._excluded = self.backend.handles(request.exclude)
 
     def begin(self) -> None:
-        """Read the nodes to start from, and those that the user holds already."""
-        self.starts = self.reach(self.backend.handles(self.request.starts))
-        self.read(self.starts)
+        self.starts = self._reach(self.backend.handles(self.request.starts))
         given = self._number(self.backend.handles(self.request.given))
-        self._n_eligible -= np.count_nonzero(self._is_eligible(given))
         self.nodes["is_given"][given] = self.nodes["is_barred"][given] = True
-        self.read(given[~self.nodes["is_read"][given]])
+        self.read(self.starts)
+        self.read(given)
+
+    def lists_to_buy(self, per_node: float) -> int:
+        """Say how many lists an explorer should buy, so that a limit means the same to all.
+
+        Parameters
+        ----------
+        per_node : float
+            The lists to buy for each node of the sample, if the caller has set no limit on them.
+
+        Returns
+        -------
+        int
+            The caller's limit on lists or on all queries, or else `per_node` times the size.
+        """
+        limit = min(self.meter.max_neighbor_queries, self.meter.max_queries)
+        return limit if limit < UNLIMITED else int(min(per_node * self.size, UNLIMITED))
 
     def lists_left(self) -> int:
+        """Count the lists that the budget can still pay for.
+
+        Returns
+        -------
+        int
+            The count, which is huge if there is no limit.
+        """
         meter = self.meter
         return min(meter.max_neighbor_queries - lists_bought(meter), queries_left(meter))
 
     def profiles_left(self) -> int:
+        """Count the profiles that the budget can still pay for.
+
+        Returns
+        -------
+        int
+            The count, which is huge if there is no limit or nothing to read.
+        """
         meter = self.meter
-        return min(meter.max_attribute_queries - meter.attribute_queries, queries_left(meter))
+        left = min(meter.max_attribute_queries - meter.attribute_queries, queries_left(meter))
+        return left if self.schema.columns else UNLIMITED
 
     def unread(self) -> np.ndarray:
+        """List the nodes that a reply has shown, and whose profiles were not bought.
+
+        Returns
+        -------
+        numpy.ndarray
+            The nodes, in the order seen.
+        """
         nodes = self._frontier()
         return nodes[~self.nodes["is_read"][nodes]]
 
     def unqueried(self) -> np.ndarray:
-        """The nodes whose profile is known and whose list is not."""
+        """List the nodes whose profiles were bought, and whose lists were not.
+
+        Returns
+        -------
+        numpy.ndarray
+            The nodes, in the order seen.
+        """
         nodes = self._frontier()
         return nodes[self.nodes["is_read"][nodes]]
 
-    def _frontier(self) -> np.ndarray:
-        """The nodes with something left to buy, in a time that does not grow with the others."""
-        table, nodes = self.nodes, np.r_[self._open, np.arange(self._n_opened, self.nodes.length)]
-        self._open = nodes = nodes[~(table["is_read"][nodes] & table["is_queried"][nodes])]
-        self._n_opened = table.length
-        return nodes[table["is_reached"][nodes]]
+    def candidates(self) -> np.ndarray:
+        """List the nodes that may join the sample: read, and neither excluded nor given.
 
-    def _is_eligible(self, nodes: np.ndarray) -> np.ndarray:
-        return self.nodes["is_read"][nodes] & ~self.nodes["is_barred"][nodes]
+        Returns
+        -------
+        numpy.ndarray
+            The nodes, in the order seen. That follows the order of ids, so shuffle them.
+        """
+        nodes = self.shown()
+        return nodes[~self.nodes["is_barred"][nodes]]
 
-    def n_eligible(self) -> int:
-        return int(self._n_eligible)
+    def given(self) -> np.ndarray:
+        """List the nodes that the user holds already, as far as they were read.
 
-    def query(self, nodes: np.ndarray) -> None:
-        """Buy these nodes' lists, or as many as the budget allows."""
-        afford_list(self.meter)
-        for batch in _batches(nodes[: self.lists_left()], self.backend.list_batch):
+        Returns
+        -------
+        numpy.ndarray
+            The nodes.
+        """
+        nodes = self.shown()
+        return nodes[self.nodes["is_given"][nodes]]
+
+    def shown(self) -> np.ndarray:
+        # The nodes read that the source does not hide. A late reply may have hidden one.
+        read = np.flatnonzero(self.nodes["is_read"])
+        return read[~self.backend.is_excluded(self.nodes["handle"][read])]
+
+    def query(self, nodes: ArrayLike) -> None:
+        """Buy the lists of nodes, at one neighbor query each, or as many as the budget allows.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were seen. If the budget pays for none of the new ones, exploring ends.
+        """
+        if len(new := self._lacking(nodes, "is_queried")):
+            afford_list(self.meter)
+        for batch in _batches(new[: self.lists_left()], self.backend.list_batch):
             lengths, handles = self.backend.lists(self.nodes["handle"][batch])
             self.meter.neighbor_queries += len(batch)
             lists = self._add_lists(batch, lengths, handles)
             self.nodes["is_queried"][batch], self.nodes["list"][batch] = True, lists
 
-    def search(self, column: str, value: Hashable, page: int) -> bool:
-        """Buy a page of the nodes that have a value. Returns whether another may follow."""
-        afford_list(self.meter)
-        found, more = self.source.search(column, value, page)
-        self.meter.search_queries += 1
-        handles = pd.unique(self.backend.handles(found))
-        self._add_lists(np.array([-1]), np.array([len(handles)]), handles)
-        return more
+    def read(self, nodes: ArrayLike) -> None:
+        """Buy the profiles of nodes, at one attribute query each, or as many as the budget allows.
 
-    def read(self, nodes: np.ndarray) -> None:
-        """Buy these nodes' profiles, or as many as the budget allows."""
-        if is_charged := bool(self.source.schema.columns):
-            afford_rows(self.meter, min(len(nodes), 1))
-            nodes = nodes[: self.profiles_left()]
-        for batch in _batches(nodes, self.backend.profile_batch):
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were seen. If the budget pays for none of the new ones, exploring ends.
+        """
+        new, is_charged = self._lacking(nodes, "is_read"), bool(self.schema.columns)
+        afford_rows(self.meter, min(len(new), is_charged))
+        for batch in _batches(new[: self.profiles_left()], self.backend.profile_batch):
             handles = self.nodes["handle"][batch]
             self.backend.read(handles)
             self.meter.attribute_queries += len(batch) * is_charged
             self.nodes["is_read"][batch] = True
             self.nodes["is_barred"][batch] |= self.backend.is_excluded(handles)
-            self._n_eligible += np.count_nonzero(self._is_eligible(batch))
+            self.n_eligible += len(batch) - int(self.nodes["is_barred"][batch].sum())
 
-    def restart(self, tries: int) -> bool:
-        """Look for a random node that was not seen yet. Returns whether there was one."""
-        tries, batch = tries * ("random_node" in self.source.capabilities), 1
+    def search(self, column: str, value: Hashable, page: int) -> bool:
+        """Buy a page of the nodes that have a value. The part must list "search" in its `needs`.
+
+        Parameters
+        ----------
+        column : str
+            A column of categories or tags.
+        value : hashable
+            The category or tag to look for.
+        page : int
+            The number of the page, from 0. Its nodes are then among the `unread`.
+
+        Returns
+        -------
+        bool
+            Whether another page may follow.
+        """
+        self._require_open("search")
+        if (key := (column, value, page)) not in self._pages:
+            afford_list(self.meter)
+            found, self._pages[key] = self._source.search(*key)
+            self.meter.search_queries += 1
+            handles = pd.unique(self.backend.handles(found))
+            self._add_lists(np.array([-1]), np.array([len(handles)]), handles)
+        return self._pages[key]
+
+    def all_nodes(self) -> np.ndarray:
+        """See every node, which counts as no query. The part must list "all_nodes" in its `needs`.
+
+        Returns
+        -------
+        numpy.ndarray
+            The nodes.
+        """
+        self._require_open("all_nodes")
+        return np.sort(self._reach(self.backend.all_handles()))
+
+    def restart(self) -> int:
+        """Draw random nodes until one is new, for when the sample lacks nodes and nothing is left.
+
+        Exploring ends instead if the source has no random nodes, or no new one turns up.
+
+        Returns
+        -------
+        int
+            The new node.
+        """
+        self._require_open()
+        if "random_node" not in self._source.capabilities:
+            raise Stop(FRONTIER_DRY)
+        tries, batch = TRIES_PER_NODE * self.nodes.length, 1
         while tries:
             draws = self.rng.random(min(batch, tries))
             for part in _batches(draws, self.backend.list_batch):
@@ -153,54 +291,166 @@ class Survey:
                 self.meter.random_queries += int(new[0]) + 1 if len(new) else len(part)
                 if len(new):
                     self.meter.restarts += 1
-                    self.reach(handles[new])
-                    return True
+                    return int(self._reach(handles[new])[0])
             tries, batch = tries - len(draws), min(4 * batch, 2**20)
-        return False
+        raise Stop(ALL_SEEN)
 
-    def reach(self, handles: np.ndarray) -> np.ndarray:
-        nodes = self._number(handles)
-        self.nodes["is_reached"][nodes] = True
-        return nodes
+    def ids(self, nodes: ArrayLike) -> list[Hashable]:
+        """Look up the graph's own ids.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were seen.
+
+        Returns
+        -------
+        list
+            Their ids.
+        """
+        return self.backend.ids(self.nodes["handle"][self._checked(nodes)])
 
     def neighbors(self, node: int) -> np.ndarray:
+        """Look up a node's list, and buy it if it is new.
+
+        Parameters
+        ----------
+        node : int
+            A node that was seen.
+
+        Returns
+        -------
+        numpy.ndarray
+            Its neighbors.
+        """
+        if not (0 <= node < self.nodes.length and self.nodes["is_queried"][node]):
+            self.query([node])
         own, ends = self.nodes["list"][node], self.lists["end"]
-        return self._links["node"][ends[own - 1] : ends[own]]
+        return self._links["node"][ends[own - 1] : ends[own]].copy()
+
+    def adjacency(self, nodes: ArrayLike) -> sparse.csr_array:
+        """Give the links seen among nodes.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were seen.
+
+        Returns
+        -------
+        scipy.sparse.csr_array
+            A symmetric matrix of 0 and 1, with a row and a column for each of them.
+        """
+        nodes = self._checked(nodes)
+        listed = self.members()[self.nodes["list"][nodes]][:, nodes]
+        return listed.maximum(listed.T).tocsr()
+
+    def rows(self, nodes: ArrayLike) -> list[Row]:
+        """Give the attributes of nodes.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were read.
+
+        Returns
+        -------
+        list of dict
+            A dict from column to value for each node. A missing value is None.
+        """
+        return self.backend.rows(self._read_handles(nodes))
+
+    def points(self, nodes: ArrayLike) -> np.ndarray:
+        """Give the content of nodes as points, between which distances make sense.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were read. The scale comes from these alone.
+
+        Returns
+        -------
+        numpy.ndarray
+            A row for each node. A number has variance 1, two unlike categories lie √0.5 apart, and
+            wide content is projected on its main directions.
+        """
+        return as_points(*self.features(nodes), self.rng)
+
+    def tuples(self, nodes: ArrayLike) -> np.ndarray:
+        """Number the combinations of categories and tags that nodes have.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were read.
+
+        Returns
+        -------
+        numpy.ndarray
+            For each node the number of its combination, counted from 0 as they appear.
+        """
+        return pd.factorize(self.backend.tuples(self._read_handles(nodes)))[0]
+
+    def twins(self, nodes: np.ndarray) -> np.ndarray:
+        # As `tuples`, for whole rows of content.
+        return pd.factorize(self.backend.twins(self._read_handles(nodes)))[0]
+
+    def features(self, nodes: ArrayLike) -> tuple[Features, np.ndarray]:
+        return self.backend.features(self._read_handles(nodes))
 
     def members(self) -> sparse.csr_array:
-        """A 0/1 matrix of lists by nodes."""
+        # A 0/1 matrix of lists by nodes.
         links = self._links["node"]
         arrays = np.ones(len(links), np.float32), links.copy(), np.r_[0, self.lists["end"]]
         return sparse.csr_array(arrays, shape=(self.lists.length, self.nodes.length))
 
-    def adjacency(self, nodes: np.ndarray) -> sparse.csr_array:
-        """The links seen among these nodes, as a symmetric 0/1 matrix."""
-        listed = self.members()[self.nodes["list"][nodes]][:, nodes]
-        return listed.maximum(listed.T).tocsr()
+    def _checked(self, given: ArrayLike) -> np.ndarray:
+        if not (nodes := np.ravel(given)).size:
+            return nodes.astype(np.int64)
+        if nodes.dtype.kind not in "iu" or not 0 <= nodes.min() <= nodes.max() < self.nodes.length:
+            raise ContractError(
+                f"{given!r:.60} are not nodes that the survey has seen. Use the numbers that its "
+                "methods give, and neither ids nor a mask."
+            )
+        return nodes
 
-    def features(self, nodes: np.ndarray) -> tuple[Features, np.ndarray]:
-        return self.backend.features(self.nodes["handle"][nodes])
+    def _read_handles(self, nodes: ArrayLike) -> np.ndarray:
+        if not self.nodes["is_read"][nodes := self._checked(nodes)].all():
+            raise ContractError(
+                "Some of these nodes were not read. Call survey.read on them first."
+            )
+        return self.nodes["handle"][nodes]
 
-    def tuples(self, nodes: np.ndarray) -> np.ndarray:
-        """Each node's combination of discrete values, numbered by first appearance."""
-        return pd.factorize(self.backend.tuples(self.nodes["handle"][nodes]))[0]
+    def _lacking(self, nodes: ArrayLike, flag: str) -> np.ndarray:
+        nodes = self._checked(nodes)
+        if len(new := nodes[~self.nodes[flag][nodes]]):
+            self._require_open()
+        return pd.unique(new) if len(new) > 1 else new
 
-    def twins(self, nodes: np.ndarray) -> np.ndarray:
-        """Each node's whole row of content, numbered by first appearance."""
-        return pd.factorize(self.backend.twins(self.nodes["handle"][nodes]))[0]
+    def _require_open(self, capability: str | None = None) -> None:
+        if not self.is_open:
+            raise ContractError(
+                "A chooser may not buy anything. Leave the queries to the explorer."
+            )
+        if capability and capability not in self._needs:
+            raise ContractError(f"Add {capability!r} to the explorer's `needs` to use it.")
 
-    def rows(self, nodes: np.ndarray) -> list[Row]:
-        """A dict for each of these nodes, which were read, with None for a missing value."""
-        return self.backend.rows(self.nodes["handle"][nodes])
+    def _frontier(self) -> np.ndarray:
+        """The nodes with something left to buy, in a time that does not grow with the others."""
+        table = self.nodes
+        nodes = np.concatenate([self._unfinished, np.arange(self._n_listed, table.length)])
+        self._unfinished = nodes = nodes[~(table["is_read"][nodes] & table["is_queried"][nodes])]
+        self._n_listed = table.length
+        return nodes[table["is_reached"][nodes]]
 
-    def candidates(self) -> np.ndarray:
-        """The nodes read that the source does not hide. A late reply may have hidden one."""
-        read = np.flatnonzero(self.nodes["is_read"])
-        return read[~self.backend.is_excluded(self.nodes["handle"][read])]
+    def _reach(self, handles: np.ndarray) -> np.ndarray:
+        nodes = self._number(handles)
+        self.nodes["is_reached"][nodes] = True
+        return nodes
 
     def _add_lists(self, owners: np.ndarray, sizes: np.ndarray, handles: np.ndarray) -> np.ndarray:
         lists = self.lists.append(owner=owners, end=self._links.length + sizes.cumsum())
-        members = self.reach(handles)
+        members = self._reach(handles)
         self._links.append(node=members)
         shown_by, is_first = self.nodes["shown_by"], self.nodes["sightings"][members] == 0
         firsts = members[is_first]
@@ -217,7 +467,7 @@ class Survey:
 
     def _number(self, handles: np.ndarray) -> np.ndarray:
         if len(new := pd.unique(handles[self._numbers_so_far(handles) < 0])):
-            is_barred = np.isin(new, self._excluded)
+            is_barred = np.isin(new, self._excluded) if len(self._excluded) else False
             self._number_of[new] = self.nodes.append(handle=new, is_barred=is_barred) + 1
         return self._number_of[handles] - 1
 

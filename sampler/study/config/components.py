@@ -11,7 +11,7 @@ from hydra.utils import instantiate
 from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError, SamplerError, unknown_name
-from sampler.study.specs import Spec, locate, parameters_of
+from sampler.study.records.specs import Spec, locate, parameters_of
 
 
 def build(spec: Spec) -> Any:

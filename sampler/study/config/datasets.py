@@ -15,7 +15,7 @@ from sampler.errors import ParameterError, unknown_name
 from sampler.graph.attributed import AttributedGraph
 from sampler.io.datasets import is_at_hand
 from sampler.study.config.components import build, option, resolved, split_entry
-from sampler.study.specs import Spec, with_parameters
+from sampler.study.records.specs import Spec, with_parameters
 
 # The check before a run and the jobs of a sweep ask for the same graphs.
 _latest: dict[str, AttributedGraph] = {}

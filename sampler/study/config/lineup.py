@@ -8,9 +8,9 @@ from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError
 from sampler.samplers.base import Sampler
-from sampler.study.conditions import Conditions
 from sampler.study.config.components import build, listed, option, plain, resolved, split_entry
-from sampler.study.specs import Spec, defaults_of, label_of
+from sampler.study.records.specs import Spec, defaults_of, label_of
+from sampler.study.running.conditions import Conditions
 from sampler.tasks.base import Task
 
 # The metrics' names spell these out, so two tasks that differ only in them can share a label.

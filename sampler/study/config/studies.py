@@ -9,13 +9,13 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError, unknown_name
-from sampler.study.conditions import GROUPS, every_combination
 from sampler.study.config.components import build, listed, plain, split_entry
 from sampler.study.config.datasets import Dataset, dataset_of, keys_to_set, load_graphs
 from sampler.study.config.lineup import BuiltEntry, line_up, under_conditions
 from sampler.study.config.sweepers import is_grid
-from sampler.study.engines.base import Engine
-from sampler.study.plan import StudySet, plan_study
+from sampler.study.running.conditions import GROUPS, every_combination
+from sampler.study.running.engines.base import Engine
+from sampler.study.running.plan import StudySet, plan_study
 from sampler.study.statistics.differences import resolve_reference
 
 PART_KEYS = ("datasets", "samplers", "tasks", "sizes")

@@ -6,8 +6,8 @@ from hydra.types import RunMode
 from omegaconf import DictConfig
 
 from sampler.errors import ParameterError
-from sampler.study.objective import Objective, find_objective
-from sampler.study.plan import StudySet
+from sampler.study.config.objective import Objective, find_objective
+from sampler.study.running.plan import StudySet
 
 OPTIMIZERS = ("hydra_optuna_sweeper", "hydra_ax_sweeper", "hydra_nevergrad_sweeper")
 

@@ -11,9 +11,9 @@ from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
 from sampler.study.curves import FONT_SIZE, QUERY_AXES, add_legend, draw_curves, style_axes
-from sampler.study.looks import Look, sampler_looks
-from sampler.study.names import readable
 from sampler.study.statistics.ranks import FEWEST_DATASETS, Ranking
+from sampler.study.style.looks import Look, sampler_looks
+from sampler.study.style.names import readable
 
 WIDTH = 7.2  # inches
 DATASETS_PER_ROW = 4

@@ -6,13 +6,13 @@ from itertools import compress
 
 import pandas as pd
 
-from sampler.study.conditions import conditions_in, plain_label
-from sampler.study.names import listed, readable, subject
+from sampler.study.records.record import UNRANKED, Record
 from sampler.study.report.tables import number_text, size_text
-from sampler.study.results import UNRANKED, Results
+from sampler.study.running.conditions import conditions_in, plain_label
 from sampler.study.statistics.comparison import at_common_size
 from sampler.study.statistics.leads import Lead, at_equal_cost, lead_in
 from sampler.study.statistics.ranks import FEWEST_DATASETS, Ranking, rank_samplers
+from sampler.study.style.names import listed, readable, subject
 from sampler.study.summary import BOTH_QUERIES, beyond_links
 
 FEW_DATASETS = 3  # more than these are ranked and drawn together, and not described one by one
@@ -42,7 +42,7 @@ def lead_metric(rows: pd.DataFrame) -> str:
 
 
 def find(
-    results: Results, compared: pd.DataFrame, queries: Sequence[str] = tuple(QUERIES)
+    results: Record, compared: pd.DataFrame, queries: Sequence[str] = tuple(QUERIES)
 ) -> list[Finding]:
     """For each task's main metric, a finding over the datasets and, if they are few, on each."""
     findings, apart = [], beyond_links(compared, results.samplers)
@@ -211,7 +211,7 @@ def _rank_text(ranking: Ranking, entrants: list[str], finding: Finding) -> str:
     return text
 
 
-def _other_metrics(rows: pd.DataFrame, results: Results) -> Iterator[str]:
+def _other_metrics(rows: pd.DataFrame, results: Record) -> Iterator[str]:
     for metric, means in rows.groupby("metric", sort=False):
         direction = -1 if metric in results.lower_is_better else 1
         if lead := lead_in(means.assign(value=means["mean"], trial=0), direction):

@@ -7,11 +7,11 @@ from itertools import zip_longest
 
 import pandas as pd
 
+from sampler.study.records.record import Record
 from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.findings import Finding
 from sampler.study.report.sections import Section
 from sampler.study.report.tables import SCORE_LEGEND, text_groups
-from sampler.study.results import Results
 
 STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; max-width: 62rem; margin: 2rem auto; padding: 0 1rem;
@@ -58,7 +58,7 @@ GUIDE = (
 
 
 def render_page(
-    results: Results, sections: Sequence[Section], picture: Callable[[Exhibit], bytes]
+    results: Record, sections: Sequence[Section], picture: Callable[[Exhibit], bytes]
 ) -> str:
     """`picture` gives the PNG of an exhibit's figure."""
     findings = "".join(_finding(each) for section in sections for each in section.findings)
@@ -124,7 +124,7 @@ def _table(table: pd.DataFrame, bold: pd.DataFrame | None) -> str:
     return f"<div><table>{''.join(lines)}</tbody></table></div>"
 
 
-def _failures(results: Results) -> str:
+def _failures(results: Record) -> str:
     trials: dict[tuple[str, str, str], list[str]] = {}
     for each in results.failures:
         key = each["dataset"], each["sampler"], each["error"]

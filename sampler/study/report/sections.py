@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from sampler.study.conditions import conditions_in
-from sampler.study.names import file_stem, readable, subject
+from sampler.study.records.record import Record
 from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.figures import cost_figure, dataset_grid, rank_diagram, sweep_figure
 from sampler.study.report.findings import FEW_DATASETS, QUERIES, Finding, find, lead_metric
@@ -18,11 +17,12 @@ from sampler.study.report.tables import (
     size_phrase,
     standings_table,
 )
-from sampler.study.results import Results
+from sampler.study.running.conditions import conditions_in
 from sampler.study.statistics.comparison import at_common_size, reference_of
 from sampler.study.statistics.ranks import FEWEST_DATASETS
+from sampler.study.statistics.sweeps import find_sweeps, samplers_in_order
+from sampler.study.style.names import file_stem, readable, subject
 from sampler.study.summary import BOTH_QUERIES, COSTS
-from sampler.study.sweeps import find_sweeps, samplers_in_order
 
 MOST_CURVES = 24
 
@@ -37,7 +37,7 @@ class Section:
 
 
 def build_sections(
-    results: Results, summary: pd.DataFrame, compared: pd.DataFrame, first: Sequence[Section] = ()
+    results: Record, summary: pd.DataFrame, compared: pd.DataFrame, first: Sequence[Section] = ()
 ) -> list[Section]:
     """The finding, the sections given as `first`, then those that every study has.
 
@@ -157,7 +157,7 @@ def _rank_diagrams(findings: Sequence[Finding]) -> Iterator[Exhibit]:
 
 
 def _sweeps(
-    results: Results, compared: pd.DataFrame, methods: Mapping[str, str]
+    results: Record, compared: pd.DataFrame, methods: Mapping[str, str]
 ) -> Iterator[Exhibit]:
     for sweep in find_sweeps(results):
         labels = compared[sweep.column]
@@ -184,7 +184,7 @@ def _sweeps(
             )
 
 
-def _paper_tables(results: Results, compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
+def _paper_tables(results: Record, compared: pd.DataFrame, reference: str) -> Iterator[Exhibit]:
     scored = at_common_size(compared.dropna(subset="mean"))
     for (task, metric), rows in scored.groupby(["task", "metric"], sort=False):
         table, bold, legend = paper_table(rows, results, reference)
@@ -195,7 +195,7 @@ def _paper_tables(results: Results, compared: pd.DataFrame, reference: str) -> I
 
 
 def _overview_figures(
-    results: Results, summary: pd.DataFrame, methods: Mapping[str, str]
+    results: Record, summary: pd.DataFrame, methods: Mapping[str, str]
 ) -> Iterator[Exhibit]:
     means, methods = mean_over_datasets(summary), _without_hidden(methods, summary)
     for task, rows in summary.groupby("task", sort=False):
@@ -223,12 +223,12 @@ def _trials(rows: pd.DataFrame) -> str:
     return f"Means of {most if least == most else f'{least} to {most}'} trials"
 
 
-def _means(rows: pd.DataFrame, results: Results) -> str:
+def _means(rows: pd.DataFrame, results: Record) -> str:
     intervals = ", with 95% intervals" if rows["trials"].max() > 1 else ""
     return f"{_trials(rows)}{intervals}.{_direction(rows, results)}"
 
 
-def _direction(rows: pd.DataFrame, results: Results) -> str:
+def _direction(rows: pd.DataFrame, results: Record) -> str:
     lower = [readable(name) for name in rows["metric"].unique() if name in results.lower_is_better]
     return f" Lower is better: {', '.join(lower)}." if lower else ""
 

@@ -2,12 +2,12 @@
 
 import pandas as pd
 
-from sampler.study.names import readable
-from sampler.study.results import UNRANKED, Results
+from sampler.study.records.record import UNRANKED, Record
 from sampler.study.statistics.comparison import VERDICTS, standings
 from sampler.study.statistics.differences import are_equal
+from sampler.study.statistics.sweeps import samplers_in_order
+from sampler.study.style.names import readable
 from sampler.study.summary import COSTS, beyond_links, random_access
-from sampler.study.sweeps import samplers_in_order
 
 SCORE_LEGEND = "Mean ± half the 95% interval over trials. Queries are means per sample."
 STANDINGS = " / ".join(VERDICTS)
@@ -43,7 +43,7 @@ def size_phrase(rows: pd.DataFrame) -> str:
 
 
 def paper_table(
-    rows: pd.DataFrame, results: Results, reference: str
+    rows: pd.DataFrame, results: Record, reference: str
 ) -> tuple[pd.DataFrame, pd.DataFrame, str]:
     """Samplers by datasets for one metric of `compare`: the cells, which are best, and a legend."""
     metric, is_single = rows["metric"].iloc[0], rows["dataset"].nunique() == 1

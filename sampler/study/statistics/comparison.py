@@ -5,7 +5,7 @@ from collections.abc import Collection
 import numpy as np
 import pandas as pd
 
-from sampler.study.results import UNRANKED, Results
+from sampler.study.records.record import UNRANKED, Record
 from sampler.study.statistics.differences import FAMILY, choose_reference, paired_differences
 from sampler.study.summary import BOTH_QUERIES, CURVE, headline_rows
 
@@ -14,7 +14,7 @@ AMOUNTS = ["size_nodes", "neighbor_queries", BOTH_QUERIES]
 MATCH_COLUMNS = ["match_nodes", "match_neighbor_queries", f"match_{BOTH_QUERIES}"]
 
 
-def reference_of(results: Results) -> str:
+def reference_of(results: Record) -> str:
     scored = set(results.scores["sampler"].unique())
     if results.reference in scored:
         return results.reference
@@ -22,7 +22,7 @@ def reference_of(results: Results) -> str:
 
 
 def compare(
-    results: Results, summary: pd.DataFrame, differences: pd.DataFrame | None = None
+    results: Record, summary: pd.DataFrame, differences: pd.DataFrame | None = None
 ) -> pd.DataFrame:
     """Headline rows with the difference from the reference, its `verdict` and the size to match.
 

@@ -12,7 +12,7 @@ from scipy.special import stdtrit
 
 from sampler.errors import ParameterError
 from sampler.graph.scaling import exponent_of, near_one
-from sampler.study.conditions import plain_label
+from sampler.study.running.conditions import plain_label
 
 FAMILY = ["dataset", "task", "metric", "size", "size_nodes"]
 ALPHA = 0.05

@@ -2,7 +2,7 @@ import networkx as nx
 import pytest
 
 from sampler import make_sampler
-from sampler.samplers.guided.survey import Columns
+from sampler.samplers.guided.columns import Columns
 from tests.graphs import attributed
 
 

@@ -11,8 +11,8 @@ from sampler import (
     load_dataset,
     make_sampler,
 )
-from sampler.samplers.guided.choosers import Coverage, most_novel
-from sampler.samplers.guided.explorers import survey_everything
+from sampler.samplers.guided.coverage import Coverage, most_novel
+from sampler.samplers.guided.explorers import Everything
 from sampler.samplers.guided.survey import Survey
 from sampler.sources.memory import GraphSource
 from sampler.sources.meter import UNLIMITED
@@ -22,8 +22,10 @@ from tests.graphs import attributed, random_graph
 
 
 def whole_survey(graph, size):
-    survey = Survey(GraphSource(graph), Request(size, 0, (graph.ids[0],), *[UNLIMITED] * 3))
-    survey_everything(survey, links=False)
+    survey = Survey(
+        GraphSource(graph), Request(size, 0, (graph.ids[0],), *[UNLIMITED] * 3), Everything.needs
+    )
+    Everything().explore(survey)
     return survey
 
 
@@ -32,8 +34,8 @@ def test_the_lazy_choice_is_a_best_one_at_every_step(seed):
     rng = np.random.default_rng(seed)
     tags = [rng.zipf(1.5, 3).tolist() for _ in range(900)]
     graph = attributed(nx.empty_graph(900), topics=tags, x=rng.normal(size=900))
-    chosen, twin = most_novel(whole_survey(graph, 60)), whole_survey(graph, 60)
-    coverage = Coverage(twin, twin.candidates(), 1.0, 0.0)
+    chosen, twin = most_novel(whole_survey(graph, 60), 0.9, 0), whole_survey(graph, 60)
+    coverage = Coverage(twin, twin.candidates(), 0.9, 0.0)
     for node in chosen:
         assert coverage.gain(node) == pytest.approx((coverage.holds @ coverage.worth).max())
         coverage.add(node)

@@ -8,9 +8,9 @@ from hydra import compose, initialize_config_dir
 
 from sampler.cli.run import config_dir
 from sampler.study.config.studies import study_set_from_config
-from sampler.study.exhibits.paper.catalogue import EXHIBITS, paper_exhibits
-from sampler.study.exhibits.paper.two_classes import Extremes, points, two_classes
-from sampler.study.runner import run_study
+from sampler.study.report.exhibits.paper.catalogue import EXHIBITS, paper_exhibits
+from sampler.study.report.exhibits.paper.two_classes import Extremes, points, two_classes
+from sampler.study.running.runner import run_study
 
 SCRIPTS = Path(__file__).parents[3] / "experiments"
 

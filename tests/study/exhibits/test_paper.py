@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from sampler.study.exhibits.paper.catalogue import paper_exhibits
+from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.results import Results
 from sampler.study.summary import COSTS
 

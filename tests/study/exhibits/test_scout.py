@@ -1,8 +1,8 @@
 import numpy as np
 import pandas as pd
 
-from sampler.study.exhibits.scout import EXHIBITS, scout_exhibits
-from sampler.study.merge import merge_results
+from sampler.study.records.merge import merge_results
+from sampler.study.report.exhibits.scout import EXHIBITS, scout_exhibits
 from sampler.study.report.sections import build_sections
 from sampler.study.results import Results
 from sampler.study.statistics.comparison import compare

@@ -3,7 +3,7 @@ import subprocess
 
 import pytest
 
-from sampler.study.outputs import write_report
+from sampler.study.report.outputs import write_report
 from tests.study.results import results_of
 
 pytestmark = pytest.mark.filterwarnings("ignore:Glyph")  # the figures' font lacks Chinese

@@ -1,0 +1,2 @@
+_target_: sampler.samplers.ThinnedWalk
+queries_per_node: 10.0

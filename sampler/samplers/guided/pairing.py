@@ -1,0 +1,208 @@
+"""A sampler made of an explorer and a chooser."""
+
+from collections.abc import Iterable
+from copy import copy
+from typing import Any, Protocol
+
+import numpy as np
+from scipy import sparse
+
+from sampler.errors import ContractError, ParameterError, SourceExhausted
+from sampler.samplers.base import Sampler
+from sampler.samplers.guided.survey import ALL_SEEN, Survey
+from sampler.samplers.sample import Cost, Sample
+from sampler.sources.base import Source
+from sampler.sources.meter import TRACE_COLUMNS, Stop, totals
+from sampler.sources.request import Request
+
+
+class Explorer(Protocol):
+    """What `Guided` asks of the part that decides what to buy. You need not subclass this.
+
+    Examples
+    --------
+    This explorer buys the lists of random nodes seen, and reads every profile.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> class Anywhere:
+    ...     def explore(self, survey):
+    ...         for _ in range(survey.lists_to_buy(per_node=2)):
+    ...             survey.query(survey.rng.permutation(survey.unqueried())[:1])
+    ...             survey.read(survey.unread())
+    >>> method = sampler.Guided(Anywhere(), sampler.parts.MostNovel())
+    >>> method.sample(nx.karate_club_graph(), size=4).cost.neighbor_queries
+    8
+    """
+
+    def explore(self, survey: Survey) -> None:
+        """Buy lists and profiles. It is stopped at the first query that the budget cannot pay.
+
+        Parameters
+        ----------
+        survey : Survey
+            All that was seen so far, which at first is the starts' profiles.
+        """
+
+
+class Chooser(Protocol):
+    """What `Guided` asks of the part that decides what to keep. You need not subclass this.
+
+    Examples
+    --------
+    This chooser keeps the nodes with the most links seen.
+
+    >>> import networkx as nx
+    >>> import sampler
+    >>> class Hubs:
+    ...     def choose(self, survey):
+    ...         nodes = survey.rng.permutation(survey.candidates())
+    ...         return nodes[(-survey.adjacency(nodes).sum(axis=1)).argsort(kind="stable")]
+    >>> method = sampler.Guided(sampler.parts.Everything(links=True), Hubs())
+    >>> method.sample(nx.karate_club_graph(), size=2).nodes
+    [33, 0]
+    """
+
+    def choose(self, survey: Survey) -> Iterable[int]:
+        """Rank the nodes read, without buying anything more.
+
+        Parameters
+        ----------
+        survey : Survey
+            All that the explorer has bought.
+
+        Returns
+        -------
+        iterable of int
+            Nodes by their numbers in the survey, best first. Repeats, nodes that may not join the
+            sample and those past its size are dropped.
+        """
+
+
+class Guided(Sampler):
+    """Pair an explorer, which spends the queries, with a chooser, which keeps some nodes seen.
+
+    Either part may be one of `sampler.parts` or your own. The pairing meters the queries, keeps to
+    the size, and leaves out nodes that are excluded, given or held out. A limit on queries shortens
+    the exploring, and the chooser then picks from what was read.
+
+    Parameters
+    ----------
+    explorer : Explorer
+        An object with a method `explore(survey)`.
+    chooser : Chooser
+        An object with a method `choose(survey)`.
+
+    Notes
+    -----
+    Each sample works on shallow copies of the parts. As a `Sampler` does, a part may have `needs`,
+    `check_params` and `check_source`.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostNovel, Outward
+    >>> method = sampler.Guided(Outward(), MostNovel())
+    >>> method.name, len(method.sample(sampler.synthetic_graph(), size=10))
+    ('Outward+MostNovel', 10)
+    """
+
+    nested = False
+
+    def __init__(self, explorer: Explorer, chooser: Chooser) -> None:
+        self.explorer, self.chooser = explorer, chooser
+        for role, part, method in (
+            ("explorer", explorer, "explore"),
+            ("chooser", chooser, "choose"),
+        ):
+            if isinstance(part, type) or not callable(getattr(part, method, None)):
+                raise ParameterError(
+                    f"{part!r} is no {role}. Give an instance of a class that has the method "
+                    f"{method}(self, survey), as in Guided(Outward(), MostNovel())."
+                )
+        vars(self).update(
+            name=f"{type(explorer).__name__}+{type(chooser).__name__}",
+            needs=frozenset().union(*(getattr(part, "needs", ()) for part in self._parts())),
+        )
+
+    def __repr__(self) -> str:
+        return f"Guided({self.explorer!r}, {self.chooser!r})"
+
+    @property
+    def link_trace(self) -> bool:  # type: ignore[override]
+        return bool(getattr(self._parts()[1], "connected", False))
+
+    def check_params(self) -> None:
+        self._check("check_params")
+
+    def check_source(self, source: Source) -> None:
+        super().check_source(source)
+        self._check("check_source", source)
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return self.explorer, self.chooser
+
+    def _check(self, method: str, *arguments: Any) -> None:
+        for part in self._parts():
+            if hasattr(part, method):
+                getattr(part, method)(*arguments)
+
+    def _draw(self, source: Source, request: Request) -> Sample:
+        explorer, chooser = map(copy, self._parts())
+        survey, reason, is_cut_off = Survey(source, request, self.needs), None, False
+        try:
+            survey.begin()
+            explorer.explore(survey)
+        except (Stop, SourceExhausted) as stop:
+            reason, is_cut_off = str(stop), isinstance(stop, SourceExhausted)
+        survey.is_open = False
+        chosen = _kept(survey, chooser)
+        if reason is None:
+            is_all = len(chosen) == len(survey.candidates())
+            reason = "the explorer read no more nodes" if is_all else "the chooser kept no more"
+            reason = reason if len(survey.unread()) or len(survey.unqueried()) else ALL_SEEN
+        nodes, spent = survey.ids(chosen), totals(survey.meter)
+        trace = np.tile(spent, (len(nodes), 1))
+        if self.link_trace and nodes:
+            trace[:, TRACE_COLUMNS.index("restarts")] = _pieces_begun(survey, chosen)
+        return Sample(
+            nodes,
+            Cost(*spent[:4]),
+            trace,
+            survey.backend.graph_around(nodes),
+            reason if is_cut_off or len(nodes) < request.size else None,
+        )
+
+
+def _kept(survey: Survey, chooser: Chooser) -> np.ndarray:
+    """The first distinct candidates that the chooser names. It may name nodes without end."""
+    may_join = np.zeros(survey.nodes.length, bool)
+    may_join[survey.candidates()] = True
+    wanted = min(survey.size, np.count_nonzero(may_join))
+    ranked = chooser.choose(survey) if wanted else ()
+    if not isinstance(ranked, Iterable):
+        raise ContractError(f"choose gave {ranked!r}. Return or yield nodes of the survey.")
+    is_read, kept = survey.nodes["is_read"], []
+    for node in ranked:
+        if type(node) is bool or not isinstance(node, int | np.integer):
+            raise ContractError(
+                f"choose gave {node!r}, which is no node of the survey. Give numbers from "
+                "survey.candidates(), and neither ids nor a mask."
+            )
+        if not (0 <= node < len(is_read) and is_read[node]):
+            raise ContractError(
+                f"choose gave node {node}, which was not read. Choose from survey.candidates()."
+            )
+        if may_join[node]:
+            may_join[node] = False
+            kept.append(node)
+            if len(kept) == wanted:
+                break
+    return np.array(kept, np.int64)
+
+
+def _pieces_begun(survey: Survey, chosen: np.ndarray) -> np.ndarray:
+    """At each node, how many after the first had no link to an earlier or a given one."""
+    earlier = sparse.tril(survey.adjacency(np.r_[survey.given(), chosen]), format="csr")
+    is_apart = np.diff(earlier.indptr)[-len(chosen) :] == 0
+    return np.cumsum(is_apart) - is_apart[0]

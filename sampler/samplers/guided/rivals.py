@@ -1,0 +1,60 @@
+"""The simplest things that a user could do in place of our samplers."""
+
+from dataclasses import dataclass
+
+from sampler.samplers.guided.choosers import AtRandom, Distinct
+from sampler.samplers.guided.explorers import (
+    Everything,
+)
+from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
+from sampler.samplers.guided.walking import Stride
+
+
+@dataclass
+class DropDuplicates(Guided):
+    """Draw uniformly from the distinct combinations of values in the whole graph.
+
+    This is `table.drop_duplicates().sample(size)` on the categories and tags, or on whole rows if
+    there are none. Once every combination is in, uniform nodes fill the sample.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import DropDuplicates
+    >>> sorted(DropDuplicates().sample(nx.karate_club_graph(), size=2).to_frame()["club"])
+    ['Mr. Hi', 'Officer']
+    """
+
+    name = "drop_duplicates"
+    needs = frozenset({"attributes", "all_nodes"})
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(), Distinct()
+
+
+@dataclass
+class ThinnedWalk(Guided):
+    """Walk without turning back, and keep evenly spaced nodes of the path.
+
+    It turns more queries into a sample that is more spread out, and so is the fair rival for a
+    sampler that sees more nodes than it keeps.
+
+    Parameters
+    ----------
+    queries_per_node : float, default 10.0
+        The neighbor queries to spend for each node of the sample, unless a limit says how many.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import ThinnedWalk
+    >>> sorted(ThinnedWalk().sample(nx.path_graph(100), size=4, start=0).nodes)
+    [0, 13, 26, 39]
+    """
+
+    name = "thinned_walk"
+
+    queries_per_node: float = 10.0
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Stride(self.queries_per_node), AtRandom()

@@ -1,0 +1,109 @@
+"""Explorers that follow a random walk."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from sampler.checks import require_number
+from sampler.samplers.guided.explorers import InRounds
+from sampler.samplers.guided.survey import Survey
+from sampler.sources.meter import lists_bought, queries_left
+
+#: Steps over known lists after which a walk is moved on.
+WALK_PATIENCE = 100
+
+
+def new_stops(survey: Survey, backtracks: bool) -> Iterator[int]:
+    """The nodes of a walk whose lists are new, until there is none. The caller buys each."""
+    nodes, node, last, stall = survey.nodes, int(survey.starts[0]), -1, 0
+    while True:
+        if not nodes["is_queried"][node]:
+            yield node
+            stall = 0
+        if stall < WALK_PATIENCE and len(around := survey.neighbors(node)):
+            ahead = around if backtracks or len(around) == 1 else around[around != last]
+            last, node, stall = node, int(ahead[survey.rng.integers(len(ahead))]), stall + 1
+        elif len(left := np.flatnonzero(nodes["is_reached"] & ~nodes["is_queried"])):
+            node = int(survey.rng.choice(left))
+            survey.meter.jumps += 1
+        else:
+            return
+
+
+@dataclass
+class Walk(InRounds):
+    """Walk at random and read the profiles around the path, as `walk_select` does.
+
+    Parameters
+    ----------
+    queries_per_node : float, default 2.0
+        The lists to buy for each node of the sample, unless a limit says how many.
+    max_neighbors : int, default 2000
+        The most profiles to read for each list, on average, so that one hub cannot take over.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostTypical, Walk
+    >>> method = sampler.Guided(Walk(), MostTypical())
+    >>> method.sample(sampler.synthetic_graph(), size=10).cost.neighbor_queries
+    20
+    """
+
+    def explore(self, survey: Survey) -> None:
+        self.stops = new_stops(survey, backtracks=True)
+        super().explore(survey)
+
+    def _buy_lists(self, count: int) -> bool:
+        before = lists_bought(self.survey.meter)
+        for node in islice(self.stops, count):
+            self.survey.query([node])
+        if lists_bought(self.survey.meter) < before + count:  # a restart may open the way again
+            self.stops = new_stops(self.survey, backtracks=True)
+        return lists_bought(self.survey.meter) > before
+
+
+@dataclass
+class Stride:
+    """Walk without turning back, and read only evenly spaced nodes, as `thinned_walk` does.
+
+    Parameters
+    ----------
+    queries_per_node : float, default 10.0
+        The lists to buy for each node of the sample, unless a limit says how many.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import AtRandom, Stride
+    >>> sampler.Guided(Stride(), AtRandom()).sample(sampler.synthetic_graph(), size=5).cost
+    Cost(neighbor_queries=50, attribute_queries=5, random_queries=0, search_queries=0)
+    """
+
+    queries_per_node: float = 10.0
+
+    def check_params(self) -> None:
+        require_number("queries_per_node", self.queries_per_node, 0, below=True)
+
+    def explore(self, survey: Survey) -> None:
+        meter, lists = survey.meter, survey.lists_to_buy(self.queries_per_node)
+        stops = new_stops(survey, backtracks=False)
+        while (lacking := survey.size - survey.n_eligible) > 0:
+            reserve = lacking * bool(survey.schema.columns)
+            left = min(lists - lists_bought(meter), queries_left(meter) - reserve)
+            passed = -1
+            for passed in islice(stops, max(-(-left // lacking), 0)):
+                survey.query([passed])
+            if passed >= 0:
+                survey.read([passed])
+            elif len(unread := survey.unread()):
+                # The walk is over, so the rest comes from its path, and then from beside it.
+                on_path = unread[survey.nodes["is_queried"][unread]]
+                survey.read(survey.rng.permutation(on_path if len(on_path) else unread)[:lacking])
+            elif (passed := next(stops, -1)) >= 0:
+                survey.query([passed])
+            else:
+                survey.restart()
+                stops = new_stops(survey, backtracks=False)

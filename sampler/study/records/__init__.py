@@ -1,0 +1,1 @@
+"""What a study stores, which running writes and reporting reads."""

@@ -1,0 +1,87 @@
+"""Results of formats 1 and 2, whose labels spelled out a sampler's budget and noise."""
+
+import re
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sampler.samplers.registry import make_sampler, sampler_names
+from sampler.study.records.access import LINKS, RANDOM, SEARCH, access_of
+
+_IN_LABEL = re.compile(r" \[((?:budget|noise)\.[^]]*)]")
+_KINDS = ("neighbor_queries", "attribute_queries", "queries")
+
+Facts = dict[str, Any]
+
+
+def from_format_2(table: pd.DataFrame, facts: Facts) -> tuple[pd.DataFrame, Facts]:
+    """Format 1 differs from 2 only in lacking a checksum and some facts."""
+    shown = {label: _settings(label) for label in table["sampler"].unique()}
+    labels = table["sampler"]
+    nodes = table["dataset"].map({name: each["nodes"] for name, each in facts["datasets"].items()})
+    table = table.assign(
+        sampler=labels.map(_plain).astype(labels.dtype),
+        size_unit=np.where(table["size"] == table["size_nodes"], "nodes", "share"),
+    )
+    for column in _conditions(""):
+        table[column] = labels.map({label: _conditions(label)[column] for label in shown})
+    for kind in _KINDS:
+        texts = labels.map({label: shown[label].get(f"budget.{kind}", "nan") for label in shown})
+        is_count = texts.astype(str).str.isdecimal()
+        table[f"max_{kind}"] = (texts.astype(float) * nodes.mask(is_count, 1).astype(float)).round()
+
+    new = facts | {"samplers": _relabeled(facts["samplers"])}
+    new["reference"] = _plain(facts.get("reference", ""))
+    new["failures"] = [
+        each | {"sampler": _plain(each["sampler"])} | _conditions(each["sampler"])
+        for each in facts.get("failures", [])
+    ]
+    new["parts"] = {name: _part(asked) for name, asked in facts.get("parts", {}).items()}
+    for key in ("variants", "user_code"):
+        if "sampler" in facts.get(key, {}):
+            new[key] = facts[key] | {"sampler": _relabeled(facts[key]["sampler"])}
+    for variant in new.get("variants", {}).get("sampler", {}).values():
+        for key in [key for key in variant if key.startswith(("budget.", "noise."))]:
+            del variant[key]
+    new["access"] = {
+        label: _access(method, table[table["sampler"] == label])
+        for label, method in new["samplers"].items()
+    }
+    return table, new
+
+
+def _plain(label: str) -> str:
+    return _IN_LABEL.sub("", label)
+
+
+def _relabeled(by_label: Facts) -> Facts:
+    return {_plain(label): value for label, value in by_label.items()}
+
+
+def _settings(label: str) -> dict[str, str]:
+    pairs = (pair.split("=") for shown in _IN_LABEL.findall(label) for pair in shown.split(", "))
+    return dict(pairs)
+
+
+def _conditions(label: str) -> Facts:
+    given = _settings(label)
+    limits = (f"{kind}={given[key]}" for kind in _KINDS if (key := f"budget.{kind}") in given)
+    noise = {f"noise_{kind}": float(given.get(f"noise.{kind}", 0)) for kind in ("blank", "corrupt")}
+    return {"budget": ", ".join(limits), **noise}
+
+
+def _part(asked: dict[str, list[Any]]) -> dict[str, list[Any]]:
+    each = [{"sampler": _plain(label), **_conditions(label)} for label in asked.get("sampler", [])]
+    columns = each[0] if each else ()
+    return asked | {column: list(dict.fromkeys(row[column] for row in each)) for column in columns}
+
+
+def _access(method: str, rows: pd.DataFrame) -> str:
+    """What a user's sampler needed was not stored, so its costs must tell."""
+    if method in sampler_names():
+        return access_of(make_sampler(method).needs)
+    unlinked = (rows["neighbor_queries"] == 0) & (rows["n_nodes"] > 1)
+    if unlinked.any() or rows["random_queries"].any():
+        return RANDOM
+    return SEARCH if rows["search_queries"].any() else LINKS

@@ -1,0 +1,103 @@
+"""The record of a study, and its file."""
+
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+import pyarrow as pa
+
+from sampler.errors import DataError
+from sampler.study.records.checksum import read_checked, write_checked
+from sampler.study.records.migration import from_format_2
+
+FORMAT_VERSION = 3
+METADATA_KEY = b"sampler"
+COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
+# What a sampler ran under. Samplers compete only where these are equal.
+CONDITIONS = ["budget", "noise_blank", "noise_corrupt"]
+# A budget as counts, named as the arguments of `Sampler.sample`. NaN is no limit.
+LIMITS = ["max_neighbor_queries", "max_attribute_queries", "max_queries"]
+# The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
+PICKS = "last_pick"
+# Metrics that are best at a middle value, so that neither the higher nor the lower mean wins.
+UNRANKED = ("estimation_bias", "interval_coverage")
+# Starts the name of a user's code that is known only by the command that ran it.
+RUN = "run="
+
+
+@dataclass(frozen=True, repr=False)
+class Record:
+    """A study's scores and the facts about them. `Results` documents the table."""
+
+    table: pd.DataFrame
+    # nodes, edges, schema, skipped, seed, parameters, digest, and for a generated graph `achieved`
+    datasets: dict[str, dict[str, Any]]
+    samplers: dict[str, str]  # the method behind each label
+    exhibits: list[str] = field(default_factory=list)  # the names of an experiment's parts
+    failures: list[dict[str, Any]] = field(default_factory=list)  # dataset, sampler, trial, error
+    skipped: list[str] = field(default_factory=list)  # datasets left out, each with its reason
+    lower_is_better: list[str] = field(default_factory=list)  # metrics
+    config: str = ""
+    versions: str = ""
+    # Under "sampler" and "task", what each label stands for. A merge tells variants apart by it.
+    variants: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
+    series: dict[str, int] = field(default_factory=dict)  # trials asked for, by key in the store
+    jobs: list[str] = field(default_factory=list)  # the folders merged, if this is a sweep
+    # For each part, under a column's name, the values that it asked for.
+    parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    # Under "sampler" and "task", the labels that ran a user's code, and which code that was.
+    user_code: dict[str, dict[str, str]] = field(default_factory=dict)
+    # The label that the others are compared with, or "" for the default.
+    reference: str = ""
+    # By label, what a sampler declares that it needs: one of `access.ACCESS`.
+    access: dict[str, str] = field(default_factory=dict)
+
+    def __repr__(self) -> str:
+        counts = {key: self.table[key].nunique() for key in ("sampler", "task", "size", "trial")}
+        parts = [f"{n} {key}{'s' * (n != 1)}" for key, n in counts.items()]
+        where = (
+            next(iter(self.datasets)) if len(self.datasets) == 1 else f"{len(self.datasets)} graphs"
+        )
+        failed = f"; {len(self.failures)} failed" if self.failures else ""
+        return f"<Results on {where}: {', '.join(parts)}{failed}>"
+
+    def rows_of(self, part: str) -> pd.DataFrame:
+        # The rows of a part's datasets, samplers and tasks; none if there is no such part.
+        labels = self.parts.get(part, {"dataset": []})
+        return self.table[self.table[list(labels)].isin(labels).all(axis="columns")]
+
+    def save(self, path: Path) -> None:
+        facts = {each.name: getattr(self, each.name) for each in fields(self)[1:]}
+        facts["format"] = FORMAT_VERSION
+        table = pa.Table.from_pandas(self.table, preserve_index=False)
+        write_checked(table, METADATA_KEY, facts, path)
+
+    @classmethod
+    def read(cls, path: Path) -> "Record":
+        try:
+            stored, facts = read_checked(path, METADATA_KEY)
+        except (OSError, ValueError, pa.ArrowException) as error:
+            raise DataError(f"{path} cannot be read as a study's results: {error}") from None
+        version, table = facts.pop("format", None), stored.to_pandas()
+        if version in (1, 2):
+            table, facts = from_format_2(table, facts)
+        elif version != FORMAT_VERSION:
+            raise DataError(
+                f"{path} does not hold a study's results in format 1 to {FORMAT_VERSION}."
+            )
+        return cls(table, **facts)
+
+    @property
+    def scores(self) -> pd.DataFrame:
+        return self.table[self.table["task"] != PICKS]
+
+    def remarks(self, dataset: str) -> list[str]:
+        # What was skipped on a dataset, then each note with where it applies.
+        lines = [f"Skipped {reason}" for reason in self.datasets[dataset]["skipped"]]
+        noted = self.table[(self.table["dataset"] == dataset) & (self.table["note"] != "")]
+        for (task, note), rows in noted.groupby(["task", "note"], sort=False):
+            count = len(rows.drop_duplicates(["sampler", "trial", "size"]))
+            samplers = ", ".join(rows["sampler"].unique())
+            lines.append(f"{task}, {count:,} of the samples by {samplers}: {note}")
+        return lines

@@ -1,0 +1,88 @@
+"""The files that a study leaves in its folder."""
+
+import shutil
+from dataclasses import replace
+from pathlib import Path
+
+import pandas as pd
+from matplotlib import style
+
+from sampler.atomic import atomic_path, write_text
+from sampler.io.spreadsheet import write_csv
+from sampler.ownership import new_earlier, refuse_to_replace
+from sampler.study.records.folder import (
+    COMPARISON,
+    CONFIG,
+    DIFFERENCES,
+    REPORT,
+    REPORT_FILES,
+    RESULTS,
+    SUMMARY,
+    VERSIONS,
+    check_folder,
+    replacing,
+    written_files,
+)
+from sampler.study.records.record import Record
+from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
+from sampler.study.report.exhibits.scout import scout_exhibits
+from sampler.study.report.files import save_exhibits
+from sampler.study.report.page import render_page
+from sampler.study.report.sections import Section, build_sections
+from sampler.study.statistics.comparison import compare, reference_of
+from sampler.study.statistics.differences import paired_differences
+from sampler.study.summary import summarize
+
+
+def write_study(results: Record, config: str, folder: Path) -> Path | None:
+    """Store the results with their config, versions and report. Returns as `save_results`."""
+    check_folder(folder, ())
+    results = replace(results, config=config)
+    with replacing(folder) as draft:
+        write_text(results.versions, draft / VERSIONS)
+        write_text(config, draft / CONFIG)
+    earlier = save_results(results, folder)
+    write_report(results, folder)
+    return earlier
+
+
+def save_results(results: Record, folder: Path) -> Path | None:
+    """Earlier results with a row that these lack go to a new subfolder, which is returned."""
+    place = None
+    if (folder / RESULTS).exists():
+        both = pd.concat([results.table, Record.read(folder / RESULTS).table])
+        if not both.duplicated().iloc[len(results.table) :].all():
+            place = new_earlier(folder)
+            with atomic_path(place / RESULTS) as unfinished:
+                shutil.copyfile(folder / RESULTS, unfinished)
+    results.save(folder / RESULTS)
+    return place
+
+
+def write_report(results: Record, folder: Path) -> None:
+    """Write all that derives from the results: the statistics, figures, tables and the page."""
+    ours = written_files(folder)
+    refuse_to_replace([folder / name for name in REPORT_FILES if name not in ours], "output_dir")
+    summary = summarize(results.scores)
+    differences = paired_differences(results.scores, reference_of(results))
+    compared = compare(results, summary, differences)
+    tables = {SUMMARY: summary, DIFFERENCES: differences, COMPARISON: compared}
+    # The default style, whatever the user's matplotlibrc says.
+    with replacing(folder, exhibits=True) as draft, style.context("default"):
+        for name, table in tables.items():
+            write_csv(table, draft / name)
+        sections = build_sections(results, summary, compared, _experiments(results))
+        exhibits = [exhibit for section in sections for exhibit in section.exhibits]
+        saved = save_exhibits(
+            exhibits, draft, lambda name: name in ours or not (folder / name).exists()
+        )
+        paths = dict(zip(map(id, exhibits), saved, strict=True))
+        page = render_page(results, sections, lambda exhibit: paths[id(exhibit)][0].read_bytes())
+        write_text(page, draft / REPORT)
+
+
+def _experiments(results: Record) -> list[Section]:
+    if not results.exhibits or results.table.empty:
+        return []
+    built = {"The paper's": paper_exhibits(results), "Scout's": scout_exhibits(results)}
+    return [Section(f"{whose} experiments", [], shown) for whose, shown in built.items() if shown]

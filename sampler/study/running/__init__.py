@@ -1,0 +1,1 @@
+"""Plans a study and runs its trials. It knows nothing of reports."""

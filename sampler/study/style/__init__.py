@@ -1,0 +1,1 @@
+"""The names and looks that all tables and figures share."""
