@@ -20,6 +20,7 @@ subtrees:
       - file: docs/search
   - caption: Run a study
     entries:
+      - file: docs/benchmark
       - file: docs/studies
       - file: docs/report
       - file: docs/clusters

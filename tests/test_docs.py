@@ -20,7 +20,7 @@ PAGES = [
     for page in (*sorted(ROOT.glob("*.md")), *sorted(ROOT.glob("docs/*.md")))
     if re.search(r"^```(python|sh)$", page.read_text(encoding="utf-8"), re.MULTILINE)
 ]
-MODULES = ["", ".samplers", ".tasks", ".streams", ".testing", ".sources.web"]
+MODULES = ["", ".parts", ".samplers", ".tasks", ".streams", ".testing", ".sources.web"]
 PUBLIC = {
     f"sampler{module}.{name}": getattr(import_module(f"sampler{module}"), name)
     for module in MODULES

@@ -27,10 +27,14 @@ def _discrete_values(features: Features, rows: np.ndarray) -> tuple[sparse.csr_a
     Values are numbered as they appear, because the graph's own codes depend on unseen nodes.
     """
     codes, width = features.codes[rows], features.n_tag_columns
-    first, last = features.tag_ptr[rows * width], features.tag_ptr[(rows + 1) * width]
-    owners = np.r_[np.nonzero(codes >= 0)[0], np.repeat(np.arange(len(rows)), last - first)]
-    values, seen = pd.factorize(np.r_[codes[codes >= 0], features.tags[spans(first, last)]])
-    cells = np.ones(len(values), np.float32), (owners, values)
+    owners, held = np.nonzero(codes >= 0)[0], codes[codes >= 0]
+    if width:
+        first, last = features.tag_ptr[rows * width], features.tag_ptr[(rows + 1) * width]
+        owners = np.r_[owners, np.repeat(np.arange(len(rows)), last - first)]
+        order = np.argsort(owners, kind="stable")
+        owners, held = owners[order], np.r_[held, features.tags[spans(first, last)]][order]
+    values, seen = pd.factorize(held)
+    cells = np.ones(len(values), np.float32), values, owners.searchsorted(np.arange(len(rows) + 1))
     return sparse.csr_array(cells, shape=(len(rows), len(seen))), features.value_column[seen]
 
 
@@ -136,7 +140,10 @@ def clusters(
         return np.arange(len(points)), np.zeros(len(points))
     n_centers = count if count <= FLAT_CLUSTERS else min(int(np.sqrt(count)), FLAT_CLUSTERS)
     fitted = rng.permutation(len(points))[: max(FIT_ROWS, FIT_ROWS_PER_CLUSTER * n_centers)]
-    labels, gaps = _nearest(points, _centers(points[fitted], n_centers, rng))
+    centers = _centers(points[fitted], n_centers, rng)
+    offsets = centers[labels := _nearest(points, centers)]
+    offsets -= points
+    gaps = np.einsum("ij,ij->i", offsets, offsets).astype(np.float64)
     if n_centers < count and labels.min() < labels.max():
         first = 0
         for members in pd.Series(labels).groupby(labels).indices.values():
@@ -154,29 +161,37 @@ def broad_clusters(points: np.ndarray, rng: np.random.Generator) -> sparse.csr_a
 
 def _centers(points: np.ndarray, count: int, rng: np.random.Generator) -> np.ndarray:
     """Greedy k-means++, then Lloyd's steps. To import scikit-learn's would take a second."""
-    squares = np.einsum("ij,ij->i", points, points)
+    # With these two further columns, one product gives squared distances.
+    squares, ones = np.einsum("ij,ij->i", points, points), np.ones(len(points), points.dtype)
+    rows, columns = np.c_[points, ones, squares], np.vstack([-2 * points.T, squares, ones])
     seeds, gaps = [0], ((points - points[0]) ** 2).sum(axis=1)
-    while len(seeds) < count and (odds := gaps.cumsum(dtype=np.float64))[-1] > 1e-9:
-        tried = np.searchsorted(odds, rng.random(SEED_TRIES) * odds[-1])
-        after = np.clip(squares[tried, None] + squares - 2 * points[tried] @ points.T, 0, gaps)
-        best = after.sum(axis=1).argmin()
-        seeds, gaps = [*seeds, tried[best]], after[best]
+    for luck in rng.random((count - 1, SEED_TRIES)):
+        if (odds := gaps.cumsum(dtype=np.float64))[-1] <= 1e-9:
+            break
+        tried = odds.searchsorted(luck * odds[-1])
+        after = np.minimum(rows[tried] @ columns, gaps)
+        best = (after @ ones).argmin()
+        seeds.append(tried[best])
+        gaps = np.maximum(after[best], 0)
     centers = points[seeds]
     for _ in range(LLOYD_STEPS):
-        members = one_hot(np.unique(_nearest(points, centers)[0], return_inverse=True)[1]).T
-        centers, before = members @ points / members.sum(axis=1)[:, None], centers
+        labels = _nearest(points, centers)
+        sizes = np.bincount(labels)
+        sums = (one_hot(labels).T @ points)[sizes > 0]
+        centers, before = sums / sizes[sizes > 0, None].astype(points.dtype), centers
         if np.array_equal(centers, before):
             break
     return centers
 
 
-def _nearest(points: np.ndarray, centers: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    labels, gaps = np.empty(len(points), np.int64), np.empty(len(points))
-    halves = np.einsum("ij,ij->i", centers, centers) / 2
-    for rows in (slice(first, first + 2048) for first in range(0, len(points), 2048)):
-        labels[rows] = (points[rows] @ centers.T - halves).argmax(axis=1)
-        gaps[rows] = ((points[rows] - centers[labels[rows]]) ** 2).sum(axis=1)
-    return labels, gaps
+def _nearest(points: np.ndarray, centers: np.ndarray) -> np.ndarray:
+    lifted = np.vstack([centers.T, -np.einsum("ij,ij->i", centers, centers) / 2])
+    labels, block = np.empty(len(points), np.int64), np.ones((1024, len(lifted)), points.dtype)
+    for first in range(0, len(points), len(block)):
+        rows = block[: len(points) - first]
+        rows[:, :-1] = points[first : first + len(block)]
+        (rows @ lifted).argmax(axis=1, out=labels[first : first + len(block)])
+    return labels
 
 
 def one_hot(labels: np.ndarray) -> sparse.csr_array:
@@ -184,8 +199,10 @@ def one_hot(labels: np.ndarray) -> sparse.csr_array:
 
 
 def ranks_within(groups: np.ndarray, keys: np.ndarray) -> np.ndarray:
-    """For each row, how many rows of its group have a smaller key."""
-    order = np.argsort(keys, kind="stable")
+    """For each row, how many rows of its group have a smaller key. Keys must differ."""
+    order = np.argsort(keys)
+    order = order[np.argsort(groups[order] * len(order) + np.arange(len(order)))]
+    places, ordered = np.arange(len(order)), groups[order]
     ranks = np.empty(len(order), np.int64)
-    ranks[order] = pd.Series(order).groupby(groups[order], sort=False).cumcount()
+    ranks[order] = places - np.maximum.accumulate(places * (ordered != np.roll(ordered, 1)))
     return ranks

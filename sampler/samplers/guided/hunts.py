@@ -87,7 +87,7 @@ class Hunt:
     def _test(self, nodes: np.ndarray) -> None:
         matches = nodes[[self.test(row) for row in self.survey.rows(nodes)]]
         self.is_match[matches] = True
-        self.n_found += np.count_nonzero(~self.survey.nodes["is_barred"][matches])
+        self.n_found += int((~self.survey.nodes["is_barred"][matches]).sum())
 
     def of_owners(self, per_node: np.ndarray) -> np.ndarray:
         return np.r_[0, per_node[self.survey.lists["owner"][1:]]]

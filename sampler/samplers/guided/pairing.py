@@ -148,7 +148,8 @@ class Guided(Sampler):
                 getattr(part, method)(*arguments)
 
     def _draw(self, source: Source, request: Request) -> Sample:
-        explorer, chooser = map(copy, self._parts())
+        explorer, chooser = self._parts()
+        explorer, chooser = copy(explorer), copy(chooser)
         survey, reason, is_cut_off = Survey(source, request, self.needs), None, False
         try:
             survey.begin()

@@ -20,9 +20,9 @@ from sampler.sources.meter import (
     UNLIMITED,
     Stop,
     afford_list,
-    afford_rows,
-    lists_bought,
-    queries_left,
+    afford_row,
+    lists_left,
+    rows_left,
 )
 from sampler.sources.replies import Replies
 from sampler.sources.request import Request
@@ -106,8 +106,8 @@ class Survey:
         self.starts = self._reach(self.backend.handles(self.request.starts))
         given = self._number(self.backend.handles(self.request.given))
         self.nodes["is_given"][given] = self.nodes["is_barred"][given] = True
-        self.read(self.starts)
         self.read(given)
+        self.read(self.starts)
 
     def lists_to_buy(self, per_node: float) -> int:
         """Say how many lists an explorer should buy, so that a limit means the same to all.
@@ -133,8 +133,7 @@ class Survey:
         int
             The count, which is huge if there is no limit.
         """
-        meter = self.meter
-        return min(meter.max_neighbor_queries - lists_bought(meter), queries_left(meter))
+        return lists_left(self.meter)
 
     def profiles_left(self) -> int:
         """Count the profiles that the budget can still pay for.
@@ -144,9 +143,7 @@ class Survey:
         int
             The count, which is huge if there is no limit or nothing to read.
         """
-        meter = self.meter
-        left = min(meter.max_attribute_queries - meter.attribute_queries, queries_left(meter))
-        return left if self.schema.columns else UNLIMITED
+        return rows_left(self.meter) if self.schema.columns else UNLIMITED
 
     def unread(self) -> np.ndarray:
         """List the nodes that a reply has shown, and whose profiles were not bought.
@@ -214,22 +211,25 @@ class Survey:
             self.nodes["is_queried"][batch], self.nodes["list"][batch] = True, lists
 
     def read(self, nodes: ArrayLike) -> None:
-        """Buy the profiles of nodes, at one attribute query each, or as many as the budget allows.
+        """Buy the profiles of nodes, at one attribute query each.
 
         Parameters
         ----------
         nodes : array of int
-            Nodes that were seen. If the budget pays for none of the new ones, exploring ends.
+            Nodes that were seen. They are bought in order, and exploring ends at the first that
+            the budget cannot pay for.
         """
         new, is_charged = self._lacking(nodes, "is_read"), bool(self.schema.columns)
-        afford_rows(self.meter, min(len(new), is_charged))
-        for batch in _batches(new[: self.profiles_left()], self.backend.profile_batch):
+        paid = new[: self.profiles_left()]
+        for batch in _batches(paid, self.backend.profile_batch):
             handles = self.nodes["handle"][batch]
             self.backend.read(handles)
             self.meter.attribute_queries += len(batch) * is_charged
             self.nodes["is_read"][batch] = True
             self.nodes["is_barred"][batch] |= self.backend.is_excluded(handles)
             self.n_eligible += len(batch) - int(self.nodes["is_barred"][batch].sum())
+        if len(paid) < len(new):
+            afford_row(self.meter)
 
     def search(self, column: str, value: Hashable, page: int) -> bool:
         """Buy a page of the nodes that have a value. The part must list "search" in its `needs`.
@@ -281,7 +281,7 @@ class Survey:
         self._require_open()
         if "random_node" not in self._source.capabilities:
             raise Stop(FRONTIER_DRY)
-        tries, batch = TRIES_PER_NODE * self.nodes.length, 1
+        tries, batch = TRIES_PER_NODE * (self.nodes.length + 1), 1
         while tries:
             draws = self.rng.random(min(batch, tries))
             for part in _batches(draws, self.backend.list_batch):
