@@ -70,7 +70,8 @@ class FetchedGraph(Known):
         capacity = len(self._codes)
         marks = np.zeros(capacity, np.uint8)
         marks[list(self._excluded)] = v.EXCLUDED
-        hooks = v.new_hooks(self._most_values, id(self._fetcher))
+        has_content = bool(self.replies.source.schema.columns)
+        hooks = v.new_hooks(self._most_values, has_content, id(self._fetcher))
         arrays = frozen(
             *self._ranges,
             self._links,
@@ -129,6 +130,10 @@ class FetchedGraph(Known):
                     self._load([number])
             if self._stale:
                 raise Replay from None
+            view = self._view  # what never came is not charged
+            owed = list(set(view.pending[: view.hooks.n_pending].tolist()) - self._loaded)
+            view.meter.attribute_queries -= len(owed)
+            view.marks[owed] ^= v.READ
             loaded = [number in self._loaded for number in numbers.tolist()]
             return [*loaded, False].index(False), str(reason)
         return len(numbers), None

@@ -68,7 +68,7 @@ class WholeGraph(Known):
         marks = np.zeros(graph.n_nodes, np.uint8)
         if held_out is not None:
             marks[held_out] = EXCLUDED
-        hooks = new_hooks(features.n_values)
+        hooks = new_hooks(features.n_values, bool(self.source.schema.columns))
         arrays = frozen(
             graph.indptr[:-1],
             graph.indptr[1:],

@@ -51,10 +51,16 @@ class View(NamedTuple):
     pending: np.ndarray  # nodes read but not yet fetched
 
 
-def new_hooks(n_values: int, fetcher: int = 0) -> Record:
+def new_hooks(n_values: int, has_content: bool, fetcher: int = 0) -> Record:
     """`fetcher` is the `id` of the function that answers the requests above, or 0 for none."""
     return new_record(
-        fetcher=fetcher, n_pending=0, second_answer=0, n_values=n_values, work=0, pauser=id(pause)
+        fetcher=fetcher,
+        has_content=has_content,  # in the source, even if the arrays leave it out
+        n_pending=0,
+        second_answer=0,
+        n_values=n_values,
+        work=0,
+        pauser=id(pause),
     )
 
 
@@ -108,7 +114,7 @@ def expect(view: View, node: int) -> None:
 @inlined
 def read(view: View, node: int) -> None:
     """Order the node's attributes. They are in the arrays after the next `receive`."""
-    if not view.marks[node] & READ and has_columns(view):
+    if not view.marks[node] & READ and view.hooks.has_content:
         afford_rows(view.meter, 1)
         view.meter.attribute_queries += 1
         view.marks[node] |= READ
@@ -122,11 +128,6 @@ def receive(view: View) -> None:
     """Fetch, in one batch, all attributes that were ordered."""
     if view.hooks.n_pending:
         call_python(view.hooks.fetcher, ASK_PENDING, 0.0)
-
-
-@inlined
-def has_columns(view: View) -> bool:
-    return view.codes.shape[1] + view.numbers.shape[1] + view.tag_first.shape[1] > 0
 
 
 @inlined

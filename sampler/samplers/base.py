@@ -58,7 +58,8 @@ class Sampler:
     needs: ClassVar[frozenset[str]] = frozenset()
     #: Whether each node after the first is a neighbor of an earlier one, restarts apart.
     link_trace: ClassVar[bool] = True
-    #: Whether a smaller sample is a prefix of a larger one from the same seed.
+    #: Whether a smaller sample is a prefix of a larger one from the same seed. Studies then
+    #: draw only the largest. A sampler that reads `access.size` must set this to False.
     nested: ClassVar[bool] = True
     #: Whether `size=None` needs no limit, because only some nodes can join a sample.
     size_is_optional: ClassVar[bool] = False
@@ -121,9 +122,9 @@ class Sampler:
             These nodes may be passed through, and their attributes read, but they never join the
             sample.
         given : ids, mask or Sample, optional
-            You hold these nodes already, so they are not returned. `Scout`, `Represent` and the SI
-            family read them, at the usual cost, and look for what they lack. Your own sampler finds
-            them in `access.taken`.
+            You hold these nodes already, so they are not returned. Guided samplers and the SI
+            family read them first, at the usual cost, and others when they pass through one. Your
+            own sampler finds them in `access.taken`.
         max_neighbor_queries : int, optional
             The most neighbor lists and search pages to ask for. Use this limit where attributes
             come free with a list.
@@ -254,4 +255,4 @@ class Sampler:
             )
 
     def _draw(self, source: Source, request: Request) -> Sample:
-        return draw_in_python(self.pick, source, request, self.needs)
+        return draw_in_python(self.pick, source, request, self.needs, self.nested)

@@ -1,6 +1,9 @@
 """The metered interface for samplers written in plain Python."""
 
+import math
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from itertools import chain
+from typing import Any
 
 import numpy as np
 
@@ -21,10 +24,13 @@ from sampler.sources.meter import (
     PATIENCE,
     TRACE_COLUMNS,
     TRIES_PER_NODE,
+    UNLIMITED,
     Stop,
     afford_list,
     afford_rows,
     count_restart,
+    lists_left,
+    rows_left,
     totals,
 )
 from sampler.sources.replies import Replies
@@ -49,6 +55,8 @@ class Access:
         The size, seed, starts and limits of the run.
     needs : frozenset of str
         The optional queries that the sampler has declared.
+    nested : bool
+        Whether the sampler claims that its choices do not depend on the size.
 
     Attributes
     ----------
@@ -78,7 +86,9 @@ class Access:
     ([0, 31], 1, 17)
     """
 
-    def __init__(self, source: Source, request: Request, needs: frozenset[str]) -> None:
+    def __init__(
+        self, source: Source, request: Request, needs: frozenset[str], nested: bool
+    ) -> None:
         self.start: Hashable = request.start
         self.schema: Schema = source.schema
         self.rng = np.random.default_rng(request.stream)
@@ -91,6 +101,46 @@ class Access:
         self._shown = {*request.starts, *request.given}
         self._meter = request.new_meter()
         self._visits: list[tuple[Hashable, float, int]] = []
+        self._nested, self._size = nested, request.size
+        self._columns = source.schema.columns
+        # A subclass may answer differently, so only the plain class's replies are taken as clean.
+        self._in_memory = type(source) is GraphSource
+        self._paid: set[Hashable] = set()  # for their profiles
+        self._rows: dict[Hashable, dict[str, Any]] = {}
+        self._passed: set[Hashable] = set()  # since the present start's share began
+
+    @property
+    def size(self) -> int:
+        """The most nodes that the sample may hold. To use it, set `nested = False` in your class.
+
+        With several starts, it counts the shares of the starts so far.
+        """
+        if self._nested:
+            raise ContractError(
+                "The sampler reads access.size, so its smaller samples need not be prefixes of its "
+                "larger ones. Set `nested = False` in its class, so that studies run every size."
+            )
+        return self._size
+
+    def lists_left(self) -> int:
+        """Count the lists that the budget, or the present start's share of it, can still pay for.
+
+        Returns
+        -------
+        int
+            The count, which is huge if there is no limit.
+        """
+        return lists_left(self._meter)
+
+    def profiles_left(self) -> int:
+        """Count the profiles that the budget, or the start's share of it, can still pay for.
+
+        Returns
+        -------
+        int
+            The count, which is huge if there is no limit or nothing to read.
+        """
+        return rows_left(self._meter) if self._columns else UNLIMITED
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
         """Ask for a node's neighbors, which costs one neighbor query the first time.
@@ -105,12 +155,7 @@ class Access:
         list
             The ids of the neighbors, in id order.
         """
-        if node not in self._replies.lists:
-            self._require_shown([node])
-            afford_list(self._meter)
-            self._shown.update(self._replies.neighbors(node))
-            self._meter.neighbor_queries += 1
-        return list(self._replies.lists[node])
+        return self._list(node).copy()
 
     def attributes(self, nodes: Iterable[Hashable]) -> list[Row]:
         """Read the attributes of nodes, which costs one attribute query for each new node.
@@ -118,7 +163,8 @@ class Access:
         Parameters
         ----------
         nodes : iterable of ids
-            The start, or nodes that replies have shown.
+            The start, or nodes that replies have shown. They are bought in order, and the run ends
+            at the first that the budget cannot pay for.
 
         Returns
         -------
@@ -126,16 +172,14 @@ class Access:
             A dict from column to value for each node, in the order asked. A missing value is None.
         """
         asked = list(nodes)
-        self._require_shown(asked)
-        new = len({node for node in asked if node not in self._replies.rows})
-        new = new if self.schema.columns else 0
-        afford_rows(self._meter, new)
-        rows = self._replies.attributes(asked)
-        self._meter.attribute_queries += new
-        return [
-            {name: None if is_missing(row.get(name)) else row[name] for name in self.schema.columns}
-            for row in rows
-        ]
+        if new := [node for node in asked if node not in self._rows]:
+            self._require_shown(new)
+            unpaid = [node for node in dict.fromkeys(new) if node not in self._paid]
+            self._buy(unpaid[: (left := self.profiles_left())])
+            if len(unpaid) > left:
+                afford_rows(self._meter, 1)
+            self._rows.update(zip(new, self._profiles(new), strict=True))
+        return [self._rows[node].copy() for node in asked]
 
     def visit(self, node: Hashable, weight: float) -> None:
         """Count one step of a walk toward a node's weight.
@@ -151,8 +195,9 @@ class Access:
             A positive number in inverse proportion to the long-run chance of standing there. For a
             simple walk it is 1 / degree.
         """
-        require_number("weight", weight, 0, above=True)
-        self.neighbors(node)
+        if type(weight) is not float or not 0 < weight < math.inf:  # the full check is slow
+            require_number("weight", weight, 0, above=True)
+        self._list(node)
         self._visits.append((node, weight, len(self.taken)))
 
     def random_node(self) -> Hashable:
@@ -228,6 +273,42 @@ class Access:
         self._shown.update(nodes)
         return list(nodes), more
 
+    def _list(self, node: Hashable) -> list[Hashable]:
+        lists = self._replies.lists
+        if (found := lists.get(node)) is None:
+            self._require_shown((node,))
+            afford_list(self._meter)
+            asked = self._source if self._in_memory else self._replies
+            found = lists[node] = asked.neighbors(node)  # type: ignore[assignment]
+            self._shown.update(found)
+            self._meter.neighbor_queries += 1
+        return found
+
+    def _buy(self, nodes: list[Hashable]) -> None:
+        """Pay for new profiles. In memory they are looked up only if the sampler asks."""
+        if not self._in_memory:
+            self._replies.attributes(nodes)
+        self._paid.update(nodes)
+        if self._columns:
+            self._meter.attribute_queries += len(nodes)
+
+    def _profiles(self, nodes: list[Hashable]) -> list[Any]:
+        if self._in_memory:
+            found, blank = self._source.attributes(nodes), dict.fromkeys(self._columns)
+            return [found.get(node, blank) for node in nodes]
+        return [
+            {name: None if is_missing(row.get(name)) else row[name] for name in self._columns}
+            for row in self._replies.attributes(nodes)
+        ]
+
+    def _pass(self, node: Hashable) -> None:
+        """A node's profile is bought when it is first yielded, whether or not it may join."""
+        if node not in self._paid:
+            self._require_shown((node,))
+            afford_rows(self._meter, bool(self._columns))
+            self._buy([node])
+        self._passed.add(node)
+
     def _random_node(self) -> Hashable:
         self._meter.random_queries += 1
         node = self._source.random_node(self.rng.random())
@@ -236,9 +317,9 @@ class Access:
 
     def _restart(self) -> None:
         count_restart(self._meter, "random_node" in self._source.capabilities)
-        for _ in range(TRIES_PER_NODE * (len(self.taken) + 1)):
+        for _ in range(TRIES_PER_NODE * (len(self._passed) + 1)):
             self.start = self._random_node()
-            if self.start not in self.taken:
+            if self.start not in self._passed:
                 return
         raise Stop(NO_NEW_NODE)
 
@@ -260,27 +341,27 @@ def draw_in_python(
     source: Source,
     request: Request,
     needs: frozenset[str],
+    nested: bool,
 ) -> Sample:
-    access = Access(source, request, needs)
+    access = Access(source, request, needs, nested)
     drawn: dict[Hashable, tuple[int, ...]] = {}
     excluded, reason = set(request.exclude), None
     for leg, access.start in enumerate(request.starts):
         wanted = len(drawn) + request.open_leg(access._meter, len(drawn), len(request.starts) - leg)
+        access._size, access._passed = wanted, set()
         try:
             for node in _new_nodes(pick, access) if len(drawn) < wanted else ():
-                access.attributes([node])
                 access.taken[node] = None
                 if not (node in excluded or source.is_excluded(node)):
                     drawn[node] = totals(access._meter)
                 if len(drawn) == wanted:
-                    # A later query may have shown an earlier node to be gone.
-                    drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
+                    drawn = _still_there(access, drawn)
                     if len(drawn) == wanted:
                         break
         except (Stop, SourceExhausted) as stop:
             reason = str(stop)
-            drawn = {key: row for key, row in drawn.items() if not source.is_excluded(key)}
-    trace = np.array(list(drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
+            drawn = _still_there(access, drawn)
+    trace = np.fromiter(chain(*drawn.values()), np.int64).reshape(-1, len(TRACE_COLUMNS))
     nodes = list(drawn)
     graph: AttributedGraph | None
     if isinstance(source, GraphSource):
@@ -292,17 +373,25 @@ def draw_in_python(
     return Sample(nodes, cost, trace, graph, reason, _design(access, request, nodes, trace))
 
 
+def _still_there(access: Access, drawn: dict[Hashable, Any]) -> dict[Hashable, Any]:
+    """A remote source's later reply may have shown an earlier node to be gone."""
+    if access._in_memory:
+        return drawn
+    return {node: row for node, row in drawn.items() if not access._source.is_excluded(node)}
+
+
 def _design(access: Access, request: Request, nodes: list[Hashable], trace: np.ndarray) -> Design:
     if not access._visits:
         return Design()
     place_of = {node: place for place, node in enumerate(nodes)}
-    drawn_among_taken = np.cumsum([0, *(node in place_of for node in access.taken)])
-    kept = [visit for visit in access._visits if visit[0] in place_of]
-    places = np.array([place_of[node] for node, _, _ in kept], int)
-    if len(set(places)) < len(nodes):
+    drawn_among_taken = np.cumsum([False, *map(place_of.__contains__, access.taken)])
+    visited, amounts, taken = zip(*access._visits, strict=True)
+    places = np.array([place_of.get(node, -1) for node in visited], int)
+    kept = places >= 0
+    if not np.bincount(places[kept], minlength=len(nodes)).all():
         raise ContractError("Call access.visit for every node that pick yields, or for none.")
-    amounts, taken = np.array([visit[1:] for visit in kept]).reshape(-1, 2).T
-    parts = WeightParts(places, amounts, drawn_among_taken[taken.astype(int)])
+    sizes = drawn_among_taken[np.array(taken)[kept]]
+    parts = WeightParts(places[kept], np.array(amounts, float)[kept], sizes)
     source, replies = access._source, access._replies
 
     def around() -> Surroundings | InGraph:
@@ -319,12 +408,15 @@ def _new_nodes(pick: Callable[[Access], Iterator[Hashable]], access: Access) -> 
     while True:
         before, repeats, is_new_start = len(access.taken), 0, access.start not in access.taken
         for node in pick(access):
-            access._require_shown([node])
-            repeats = repeats + 1 if node in access.taken else 0
-            if not repeats:
-                yield node
-            elif repeats == PATIENCE:
+            if node not in access._passed:
+                access._pass(node)
+                repeats = 0
+                if node not in access.taken:
+                    yield node
+            elif (repeats := repeats + 1) == PATIENCE:
                 break
         if len(access.taken) == before and is_new_start:
             raise Stop("the sampler yielded no new node")
+        if access.start in access.taken:
+            access._passed.add(access.start)
         access._restart()

@@ -1,16 +1,21 @@
 """A graph in memory as a source."""
 
 from collections.abc import Hashable, Mapping, Sequence
+from functools import cached_property
+from itertools import compress
+from typing import Any
 
 import numpy as np
+from pandas.errors import InvalidIndexError
 
 from sampler.checks import require_whole
 from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
-from sampler.graph.features import as_tags
+from sampler.graph.features import Features, as_tags
 from sampler.graph.ids import id_order
 from sampler.graph.schema import Names, Schema, as_names
 from sampler.sources.base import Page, Row, Source
+from sampler.sources.lookups import lookup
 
 
 class GraphSource(Source):
@@ -62,14 +67,19 @@ class GraphSource(Source):
         Schema(hide).require(graph.attributes.columns)
         self.graph, self.directed = graph, graph.directed
         self.schema, self.hidden = graph.schema.without(hide), as_names(hide)
-        self.features = (graph.with_columns(self.schema) if hide else graph).features
+        self._ids = graph.ids
         self.held_out = None if held_out is None else np.asarray(held_out)
         self.population = graph.n_nodes
         if self.held_out is not None:
             if self.held_out.dtype != bool or self.held_out.shape != (graph.n_nodes,):
                 raise ParameterError("held_out must be a boolean array with one entry per node.")
-            self.features = self.features.blanked(self.held_out)
             self.population = graph.n_nodes - int(self.held_out.sum())
+
+    @cached_property
+    def features(self) -> Features:
+        """The content that is shown, encoded."""
+        shown = (self.graph.with_columns(self.schema) if self.hidden else self.graph).features
+        return shown if self.held_out is None else shown.blanked(self.held_out)
 
     def row_of(self, node: Hashable) -> int:
         """Find a node's row in the graph.
@@ -84,22 +94,25 @@ class GraphSource(Source):
         int
             The row number.
         """
-        ids = self.graph.ids
-        return int(ids.get_loc(node) if node in ids else self.graph.positions([node])[0])
+        try:
+            return int(self._ids.get_loc(node))
+        except (KeyError, TypeError, InvalidIndexError):
+            return int(self.graph.positions([node])[0])
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
         row, (indptr, indices) = self.row_of(node), self.graph.outgoing
-        return self.graph.ids.take(indices[indptr[row] : indptr[row + 1]]).tolist()
+        return lookup(self.graph)(indices[indptr[row] : indptr[row + 1]])
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
-        shown = [node for node in nodes if not self.is_excluded(node)]
-        rows = np.array([self.row_of(node) for node in shown], np.int64)
-        table = self.graph.attributes
-        columns = {name: table[name].array.take(rows).tolist() for name in self.schema.columns}
-        return {
-            node: {name: cells[place] for name, cells in columns.items()}
-            for place, node in enumerate(shown)
-        }
+        rows = np.array([self.row_of(node) for node in nodes], np.int64)
+        if self.held_out is not None:
+            is_shown = ~self.held_out[rows]
+            nodes, rows = list(compress(nodes, is_shown.tolist())), rows[is_shown]
+        found: list[dict[str, Any]] = [{} for _ in nodes]
+        for name in self.schema.columns:
+            for row, cell in zip(found, lookup(self.graph, name)(rows), strict=True):
+                row[name] = cell
+        return dict(zip(nodes, found, strict=True))
 
     def is_excluded(self, node: Hashable) -> bool:
         return self.held_out is not None and bool(self.held_out[self.row_of(node)])

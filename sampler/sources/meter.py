@@ -68,6 +68,14 @@ def queries_left(meter: Meter) -> int:
     return meter.max_queries - lists_bought(meter) - meter.attribute_queries
 
 
+def lists_left(meter: Meter) -> int:
+    return min(meter.max_neighbor_queries - lists_bought(meter), queries_left(meter))
+
+
+def rows_left(meter: Meter) -> int:
+    return min(meter.max_attribute_queries - meter.attribute_queries, queries_left(meter))
+
+
 def afford_list(meter: Meter) -> None:
     if lists_bought(meter) == meter.max_neighbor_queries:
         raise Stop(NEIGHBOR_BUDGET_SPENT)

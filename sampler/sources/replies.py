@@ -8,6 +8,7 @@ from sampler.errors import ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index, id_key
 from sampler.sources.base import Row, Source
+from sampler.sources.memory import GraphSource
 from sampler.sources.request import Request
 
 
@@ -65,8 +66,8 @@ class Replies:
 
     def is_symmetric(self) -> bool:
         """False if the source says so, or if two lists that it gave disagree about a link."""
-        if self.source.directed:
-            return False
+        if self.source.directed or type(self.source) is GraphSource:
+            return not self.source.directed
         linked = {node: set(others) for node, others in self.lists.items()}
         return all(
             node in linked[other] for node in linked for other in linked[node] if other in linked

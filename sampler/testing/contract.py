@@ -1,6 +1,5 @@
 """What every sampler promises."""
 
-import copy
 import pickle
 import random
 from typing import Any
@@ -10,6 +9,7 @@ import numpy as np
 from sampler.errors import ContractError
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
+from sampler.samplers.guided.pairing import Guided
 from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
 from sampler.testing.graphs import awkward_graphs, hub_graph, ordinary_graph
@@ -97,11 +97,20 @@ def _global_random_state() -> bytes:
     return pickle.dumps((random.getstate(), np.random.get_state()))  # noqa: NPY002
 
 
+def _parameters(sampler: Sampler) -> dict[str, str]:
+    """As text, since they need not have `==`. A pairing's parts may keep notes on themselves.
+
+    If such notes sway the next run, that shows as a different sample.
+    """
+    parts = ("explorer", "chooser") if isinstance(sampler, Guided) else ()
+    return {name: repr(value) for name, value in sampler.get_params().items() if name not in parts}
+
+
 def _is_reproducible(sampler: Sampler, graph: AttributedGraph) -> None:
-    params, state = copy.deepcopy(sampler.get_params()), _global_random_state()
+    params, state = _parameters(sampler), _global_random_state()
     first = sampler.sample(graph, SIZE, seed=1)
     _require(state == _global_random_state(), "global random state is left alone; use access.rng")
-    _require(params == sampler.get_params(), "sampling does not change the parameters")
+    _require(params == _parameters(sampler), "sampling does not change the parameters")
     _require(_same(first, sampler.sample(graph, SIZE, seed=1)), "one seed gives one sample")
 
 
@@ -111,7 +120,8 @@ def _is_nested(sampler: Sampler, graph: AttributedGraph) -> None:
         for size in (1, 2, SIZE // 2):
             _require(
                 _same(larger.head(size), sampler.sample(graph, size, seed=2)),
-                "a smaller sample is a prefix of a larger one, cost and weights included",
+                "a smaller sample is a prefix of a larger one, cost and weights included; "
+                "if it is not meant to be, set `nested = False`",
             )
 
 

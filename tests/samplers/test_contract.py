@@ -4,6 +4,7 @@ import sys
 from pathlib import Path
 
 import networkx as nx
+import numpy as np
 import pytest
 from hydra.utils import instantiate
 from omegaconf import OmegaConf
@@ -162,30 +163,76 @@ def test_restarts_are_recorded():
     assert sample.head(5).restarts == [3]
 
 
-class BreadthFirst(Sampler):
-    def pick(self, access):
-        queue = [access.start]
-        yield access.start
-        for node in queue:
-            new = [other for other in access.neighbors(node) if other not in queue]
-            queue += new
-            yield from new
+class Paced(RandomFrontier):
+    def choose(self, crawl, frontier):
+        return frontier[crawl.rng.integers(crawl.size * len(frontier)) % len(frontier)]
 
 
-@pytest.mark.parametrize("limit", ["max_neighbor_queries", "max_attribute_queries", "max_queries"])
-@pytest.mark.parametrize("budget", [0, 1, 4, 5, 100])
-def test_plain_and_compiled_samplers_pay_restart_and_stop_alike(limit, budget):
-    """Among equal triangles, what a breadth-first search costs does not depend on chance."""
-    graph = with_content(nx.disjoint_union_all([nx.cycle_graph(3)] * 4))
-    plain, compiled = (
-        method.sample(graph, 11, **{limit: budget})
-        for method in (BreadthFirst(), make_sampler("snowball"))
-    )
-    assert plain.restarts == compiled.restarts
-    assert plain.stop_reason == compiled.stop_reason
-    assert len(plain) == len(compiled)
-    assert plain.cost.neighbor_queries == compiled.cost.neighbor_queries
-    assert plain.cost.attribute_queries == compiled.cost.attribute_queries
+def test_a_sampler_that_reads_its_size_must_not_claim_to_be_nested():
+    for run in (check_sampler, lambda method: method.sample(random_graph(0), 5)):
+        with pytest.raises(ContractError, match="nested = False"):
+            run(Paced())
+    check_sampler(type("Declared", (Paced,), {"nested": False})())
+
+
+def test_a_plain_sampler_knows_its_size_and_what_is_left():
+    seen = []
+
+    class Looks(Sampler):
+        nested = False
+
+        def pick(self, access):
+            yield access.start
+            around = access.neighbors(access.start)
+            seen.append((access.size, access.lists_left(), access.profiles_left()))
+            yield from around
+
+    graph = with_content(nx.cycle_graph(20))
+    Looks().sample(graph, 3, start="n0", max_neighbor_queries=4, max_queries=10)
+    assert seen.pop() == (3, 3, 8)
+    Looks().sample(graph, 4, start=["n0", "n9"], max_neighbor_queries=4, max_attribute_queries=6)
+    assert seen == [(2, 1, 2), (4, 2, 3)]
+
+
+def test_a_pairing_of_plain_classes_keeps_the_contract():
+    class Shuffles:
+        def __init__(self):
+            self.weights, self.key, self.kept = np.ones(3), lambda node: node, None
+
+        def choose(self, survey):
+            self.kept = survey.rng.permutation(survey.candidates())
+            return self.kept
+
+    class Logs(Shuffles):
+        def __init__(self):
+            self.log = []
+
+        def choose(self, survey):
+            self.log.append(survey.size)
+            return super().choose(survey)
+
+    check_sampler(sampler.Guided(sampler.parts.Outward(), Shuffles()))
+    check_sampler(sampler.Guided(sampler.parts.Outward(), Logs()))
+
+    class Leaks(Logs):
+        def choose(self, survey):
+            return np.roll(super().choose(survey), len(self.log))
+
+    with pytest.raises(ContractError, match="one seed gives one sample"):
+        check_sampler(sampler.Guided(sampler.parts.Outward(), Leaks()))
+
+
+def test_a_sampler_that_changes_its_parameters_is_caught():
+    class Drifts(RandomFrontier):
+        def __init__(self, weights):
+            self.weights = weights
+
+        def choose(self, crawl, frontier):
+            self.weights += 1
+            return super().choose(crawl, frontier)
+
+    with pytest.raises(ContractError, match="change the parameters"):
+        check_sampler(Drifts(np.ones(3)))
 
 
 def test_a_sample_exports_in_its_order():

@@ -154,6 +154,7 @@ class Guided(Sampler):
         try:
             survey.begin()
             explorer.explore(survey)
+            survey.stop_if_cut_short()
         except (Stop, SourceExhausted) as stop:
             reason, is_cut_off = str(stop), isinstance(stop, SourceExhausted)
         survey.is_open = False

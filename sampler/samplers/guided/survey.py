@@ -20,7 +20,7 @@ from sampler.sources.meter import (
     UNLIMITED,
     Stop,
     afford_list,
-    afford_row,
+    afford_rows,
     lists_left,
     rows_left,
 )
@@ -90,6 +90,7 @@ class Survey:
         self.request, self.size, self.schema = request, request.size, source.schema
         self.rng, self.meter = np.random.default_rng(request.stream), request.new_meter()
         self.is_open = True  # to queries
+        self._is_cut_short = False
         self.n_eligible = 0
         self.nodes = Columns(**_NODE)
         # Lists are numbered from 1. A page of search results is a list whose owner is -1.
@@ -108,6 +109,11 @@ class Survey:
         self.nodes["is_given"][given] = self.nodes["is_barred"][given] = True
         self.read(given)
         self.read(self.starts)
+
+    def stop_if_cut_short(self) -> None:
+        # Not at once, so that an explorer can still take note of the part that was paid for.
+        if self._is_cut_short and self.is_open:
+            afford_rows(self.meter, 1)
 
     def lists_to_buy(self, per_node: float) -> int:
         """Say how many lists an explorer should buy, so that a limit means the same to all.
@@ -216,11 +222,12 @@ class Survey:
         Parameters
         ----------
         nodes : array of int
-            Nodes that were seen. They are bought in order, and exploring ends at the first that
-            the budget cannot pay for.
+            Nodes that were seen. They are bought in order, as far as the budget goes. If it leaves
+            some out, exploring ends at the next query or use of those.
         """
         new, is_charged = self._lacking(nodes, "is_read"), bool(self.schema.columns)
         paid = new[: self.profiles_left()]
+        afford_rows(self.meter, min(len(new), is_charged))
         for batch in _batches(paid, self.backend.profile_batch):
             handles = self.nodes["handle"][batch]
             self.backend.read(handles)
@@ -228,8 +235,7 @@ class Survey:
             self.nodes["is_read"][batch] = True
             self.nodes["is_barred"][batch] |= self.backend.is_excluded(handles)
             self.n_eligible += len(batch) - int(self.nodes["is_barred"][batch].sum())
-        if len(paid) < len(new):
-            afford_row(self.meter)
+        self._is_cut_short |= len(paid) < len(new)
 
     def search(self, column: str, value: Hashable, page: int) -> bool:
         """Buy a page of the nodes that have a value. The part must list "search" in its `needs`.
@@ -416,6 +422,7 @@ class Survey:
 
     def _read_handles(self, nodes: ArrayLike) -> np.ndarray:
         if not self.nodes["is_read"][nodes := self._checked(nodes)].all():
+            self.stop_if_cut_short()
             raise ContractError(
                 "Some of these nodes were not read. Call survey.read on them first."
             )
@@ -432,6 +439,7 @@ class Survey:
             raise ContractError(
                 "A chooser may not buy anything. Leave the queries to the explorer."
             )
+        self.stop_if_cut_short()
         if capability and capability not in self._needs:
             raise ContractError(f"Add {capability!r} to the explorer's `needs` to use it.")
 
