@@ -76,8 +76,18 @@ def main(arguments: Sequence[str]) -> None:
                 nodes: dict[str, Any] = {
                     name: [*map(database.node_id, texts)] for name, texts in ids.items()
                 }
+                _require_one_form(nodes)
                 result = sampler.crawl(database, **nodes, **request)
     print_crawl(result, options.out)
+
+
+def _require_one_form(nodes: dict[str, list[Any]]) -> None:
+    """In a database of numbered nodes, a text is a mistyped file name or the like."""
+    for name in ("exclude", "given") if isinstance(nodes["start"][0], int) else ():
+        if texts := [node for node in nodes[name] if isinstance(node, str)]:
+            raise ParameterError(
+                f"--{name}: {texts[0]!r} is neither a file nor a number, as the database's ids are."
+            )
 
 
 def _web_source(options: Namespace, keywords: dict[str, Any]) -> "Source":

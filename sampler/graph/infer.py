@@ -128,9 +128,7 @@ def _are_vectors(values: pd.Series, hint: str | None) -> bool:
 
     If nearly all have one of two lengths, they count too, so that the odd ones are refused.
     """
-    if not all(isinstance(cell, list | tuple | np.ndarray) for cell in values):
-        return False
-    cells = [cell for cell in values if len(cell)]
+    cells = [cell for cell in values if isinstance(cell, list | tuple | np.ndarray) and len(cell)]
     widths = Counter(map(len, cells))
     if not cells or sum(count for _, count in widths.most_common(2)) < 0.9 * len(cells):
         return False

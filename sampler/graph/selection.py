@@ -31,6 +31,11 @@ def _ids(name: str, nodes: Any, rows: pd.Index | None) -> list[Hashable]:
     values = _listed(name, nodes)
     if _is_mask(values, rows):
         return _masked(name, values, nodes.index if isinstance(nodes, pd.Series) else None, rows)
+    if rows is not None and len(values) == len(rows) > _MAX_REPEATED_IDS and _are_codes(values):
+        raise ParameterError(
+            f"{name} has one value for each node, but these are neither a mask nor ids. Compare "
+            "them with the value that you mean, as in split == 2."
+        )
     ids: list[Hashable] = []
     for value in values:
         ids += [value] if is_one_id(value) else _ids(name, value, rows)
@@ -39,7 +44,13 @@ def _ids(name: str, nodes: Any, rows: pd.Index | None) -> list[Hashable]:
     return ids
 
 
+def _are_codes(values: list[Any]) -> bool:
+    return all(map(is_one_id, values)) and 2 * len(set(values)) < len(values)
+
+
 def _listed(name: str, nodes: Any) -> list[Any]:
+    if hasattr(nodes, "toarray"):
+        nodes = nodes.toarray().squeeze()
     if hasattr(nodes, "__array__"):
         array = nodes if isinstance(nodes, pd.Series | pd.Index) else np.atleast_1d(nodes)
         if array.ndim > 1:

@@ -26,7 +26,7 @@ def read_ids(path: Path) -> list[str]:
     """The ids as text, in the order of the file."""
     if path.is_dir() or has_magic(path):
         ids = read_graph(path).ids
-    elif suffix_of(path) == ".json":
+    elif suffix_of(path) in (".json", ".jsonl", ".ndjson"):
         ids = _json_ids(path)
     elif graph_format_of(path):
         ids = read_graph(path).ids
@@ -47,13 +47,24 @@ def _table_ids(path: Path) -> Any:
         first_cell = re.split("[,;| ]", lines[0])[0].strip('"')
         has_header = column_names.plain(first_cell) == "id" or _names_ids(lines[0])
         if not (suffix_of(path) in (".csv", ".tsv", ".tab") or "\t" in lines[0] or has_header):
-            return lines
+            return _one_on_each_line(path, lines)
         if not (has_header or re.search("[,;|\t]", text)):
             layout = replace(layout, delimiter="\t")  # one column, whose ids may hold spaces
     table = without_blanks(read_table(path, layout))
     if table.is_grid and not _has_header(head_rows(table.frame)):
         table = without_blanks(read_table(path, replace(layout, skip_rows=0)))  # so no title either
     return _column_of_ids(table)
+
+
+def _one_on_each_line(path: Path, lines: list[str]) -> list[str]:
+    """A line that holds more than an id would match no node, and so leave its nodes in."""
+    for line in lines:
+        if re.search(r"[,;{]|\s#", line) or (len(lines) == 1 and len(line.split()) > 2):
+            raise DataError(
+                f"{path}: The line {line[:40]!r} does not look like one id. Put one id on each "
+                "line and nothing else, or give a CSV file with a column 'id'."
+            )
+    return lines
 
 
 def _text(path: Path) -> str:
@@ -68,7 +79,10 @@ def _text(path: Path) -> str:
 
 def _json_ids(path: Path) -> Any:
     try:
-        document = json.loads(_text(path))
+        text = _text(path)
+        by_line = suffix_of(path) != ".json"
+        lines = filter(str.strip, text.splitlines())
+        document = [*map(json.loads, lines)] if by_line else json.loads(text)
     except (ValueError, RecursionError) as error:
         raise DataError(f"{path}: This is not JSON ({error}). Export it again.") from None
     if isinstance(document, dict):

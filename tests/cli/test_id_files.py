@@ -9,7 +9,9 @@ import networkx as nx
 import pandas as pd
 import pytest
 
+from sampler import DataError
 from sampler.cli.main import main
+from sampler.io.id_lists import read_ids
 
 IDS = ["alice.bsky.social", "bo.example.net", "New York", "San Jose", "n4", "n5", "n6", "n7"]
 LISTED = pd.DataFrame({"label": list("xxyy"), "id": IDS[:4]})
@@ -34,6 +36,7 @@ WRITERS = {
     "index.parquet": lambda path: LISTED.set_index("id").to_parquet(path),
     "list.json": lambda path: path.write_text(json.dumps(IDS[:4])),
     "records.json": lambda path: LISTED.to_json(path, orient="records"),
+    "lines.jsonl": lambda path: LISTED.to_json(path, orient="records", lines=True),
     "columns.json": lambda path: LISTED.to_json(path),
     "keyed.json": lambda path: LISTED.set_index("id").to_json(path, orient="index"),
     "graph.json": lambda path: path.write_text(
@@ -95,3 +98,18 @@ def test_a_mistyped_file_is_no_id(command, name, capsys):
 def test_a_file_that_leaves_its_ids_open_is_refused(name, text):
     Path(name).write_text(text)
     assert run("crawl", "--exclude", name) != 0
+
+
+@pytest.mark.parametrize("text", ["n5,n6,n7", "n5 n6 n7", "n5 # asked\nn6", '{"id": "n5"}'])
+def test_a_line_with_more_than_an_id_is_refused(tmp_path, text):
+    (path := tmp_path / "out.txt").write_text(text)
+    with pytest.raises(DataError, match="one id on each line"):
+        read_ids(path)
+
+
+def test_a_text_is_no_id_of_a_database_of_numbered_nodes(tmp_path, capsys):
+    with closing(sqlite3.connect(path := tmp_path / "numbered.sqlite")) as database:
+        nx.to_pandas_edgelist(nx.path_graph(9)).to_sql("edges", database, index=False)
+    command = ["crawl", str(path), "0", "--method", "snowball", "--size", "3"]
+    assert main([*command, "--exclude", "no/optouts", "--out", str(tmp_path / "run")]) == 2
+    assert "neither a file nor a number" in " ".join(capsys.readouterr().err.split())
