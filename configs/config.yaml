@@ -11,21 +11,34 @@ defaults:
 # An entry is a name, or a mapping with `name` or `_target_` and parameters.
 samplers: [scout, represent, si, bal, random_walk, mhrw, snowball, forest_fire, expansion, edge, uniform]
 tasks: [attribute_coverage, cluster_coverage, classification, regression]
+# Samplers to add to every part, such as mine.Newest. The first is the default reference.
+add: null
 # Parameters for entries of those lists: +params.si.refresh=1
 params: {}
 # Several graphs in place of `dataset`. An entry is a name, or a mapping with `name`, keys of that
 # dataset and a `label`. Public datasets that are not at hand are skipped.
 datasets: []
-# Named parts, each with its own datasets, samplers, tasks, sizes, budget and noise.
+# Named parts, each with its own datasets, samplers, tasks, sizes, budgets, noise and so on.
 parts: {}
 
-# Shares of the largest component, or node counts.
+largest_component: true # false studies the whole graph
+# The nodes that models are tested on, and samplers may not take: a boolean column, or ids.
+test_set: null
+
+# Caps on a sample's size: shares of the nodes, counts, or labels a class as in 5/class.
 sizes: [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1]
-# The most queries of a crawl: counts, or shares of the node count. A list runs each value.
+# Every sampler runs under each of these. An entry is null for no limit, or has keys of `budget`.
+budgets: [null, {neighbor_queries_per_node: 1}]
+# A key that is set here takes the place of `budgets`. A list runs each value.
 budget:
+  # Counts, or shares of the node count.
   neighbor_queries: null
   attribute_queries: null
   queries: null # both kinds together
+  # For each node of the size.
+  neighbor_queries_per_node: null
+  attribute_queries_per_node: null
+  queries_per_node: null
 # Shares of the cells that samplers see damaged. Scores are taken against the clean graph.
 noise:
   blank: 0
@@ -63,6 +76,7 @@ hydra:
         sampler run sampler=si sampler.refresh=1 task=classification
         sampler run 'samplers=[si,forest_fire]' +params.forest_fire.p=0.5
         sampler run -m sampler=si sampler.refresh=1,1.25
+        sampler run experiment=cover add=mine.Newest data_dir=DIR
         sampler run experiment=paper profile=quick data_dir=DIR
 
       Groups (GROUP=NAME):

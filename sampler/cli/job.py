@@ -52,7 +52,7 @@ def run_job(config: DictConfig, arguments: Sequence[str], started: int) -> float
     if hydra.mode == RunMode.MULTIRUN:
         say(f"This merges the jobs: {command_line(['sampler', 'report', hydra.sweep.dir])}")
     if results.failures:
-        failed = counted(len(results.failures), "trial")
+        failed = counted(results.n_failed, "trial")
         raise TrialsFailed(f"{failed} failed. This tries again:\n  {command}")
     if objective is None:
         return None

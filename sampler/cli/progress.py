@@ -10,14 +10,15 @@ from sampler.cli.terminal import counted, plain_console, say
 from sampler.study.running.engines.worker import Problem
 from sampler.study.running.plan import StudySet
 from sampler.study.running.scheduler import Observer
-from sampler.study.running.trial import TrialSetup
+from sampler.study.running.setups import TrialSetup
 
 
 def print_plan(study_set: StudySet) -> None:
     for dataset, (study, *_) in study_set.by_dataset().items():
+        part = "largest component" if "largest_component" not in study.ground.options else "graph"
         say(
             f"{dataset}: {study.graph.n_nodes:,} nodes and {study.graph.n_edges:,} edges in the "
-            f"largest component; trials={study.trials}"
+            f"{part}; trials={study.trials}"
         )
     for reason in study_set.skipped:
         say(f"Skipping {reason}")
@@ -63,12 +64,13 @@ class _Display(Observer):
         self.bar.advance(self.task, trials)
 
     def fail(self, setup: TrialSetup, trials: list[int], problem: Problem) -> None:
-        curves = [curve for each in setup.curves.values() for curve in each]
+        curves = setup.curves
         config = {
-            "dataset": self.specs["dataset"][setup.dataset],
+            "dataset": self.specs["dataset"][setup.seed_name],
             "sampler": self.specs["sampler"][setup.label],
-            "tasks": {task: self.specs["task"][task] for curve in curves for task in curve.tasks},
-            "sizes": sorted({size for curve in curves for size in curve.sizes}),
+            "tasks": {curve.task: self.specs["task"][curve.task] for curve in curves},
+            "sizes": sorted({count for curve in curves for count in curve.scoring.sizes.values()}),
+            "conditions": setup.conditions(),
             "seed": setup.seed,
         }
         which = f"Trial {trials[0]}" if len(trials) == 1 else counted(len(trials), "trial")

@@ -1,6 +1,5 @@
 """A whole study in one call."""
 
-import inspect
 import json
 import os
 import warnings
@@ -22,16 +21,18 @@ from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.request import as_source
 from sampler.study.records.folder import check_folder
-from sampler.study.records.specs import with_parameters
+from sampler.study.records.labels import spec_of, spelled_out
 from sampler.study.records.store import hold
 from sampler.study.results import Results
-from sampler.study.running.conditions import every_combination
+from sampler.study.running.budgets import budgets_of
 from sampler.study.running.engines.local import LocalEngine
 from sampler.study.running.engines.worker import Problem
+from sampler.study.running.ground import ground_of
+from sampler.study.running.noise import noise_levels
 from sampler.study.running.plan import StudySet, plan_study
 from sampler.study.running.runner import run_study
 from sampler.study.running.scheduler import Observer
-from sampler.study.running.trial import TrialSetup
+from sampler.study.running.setups import TrialSetup
 from sampler.study.statistics.differences import resolve_reference
 from sampler.tasks.base import Task
 
@@ -44,17 +45,19 @@ def compare(
     samplers: str | Sampler | Iterable[str | Sampler] | Mapping[str, str | Sampler],
     tasks: str | Task | Iterable[str | Task] | Mapping[str, str | Task] = TASKS,
     *,
-    sizes: float | Sequence[float] = SIZES,
+    sizes: float | str | Sequence[float | str] = SIZES,
     trials: int = 30,
     seed: int = 0,
     reference: str | None = None,
-    budget: float | Sequence[float] | Mapping[str, Any] | None = None,
+    budget: float | Sequence[Any] | Mapping[str, Any] | None = None,
     noise: Mapping[str, Any] | None = None,
+    largest_component: bool = True,
+    test_set: Any = None,
     workers: int | None = 1,
     out: str | os.PathLike[str] | None = None,
     code_version: str | None = None,
 ) -> Results:
-    """Compare samplers on the largest component of a graph, or of several graphs.
+    """Compare samplers on a graph, or on several graphs.
 
     Every sampler draws samples of every size in each trial, and the tasks score them. This is the
     study that ``sampler run`` makes, and it gives the same scores for a graph of the same name.
@@ -70,8 +73,9 @@ def compare(
         Names or instances from `sampler.tasks`, in the same forms. The default is attribute
         coverage, cluster coverage, classification and regression. A task or sampler that cannot
         apply to a graph is skipped, and the results say why.
-    sizes : int, float or list, optional
-        Node counts (int) or shares of the component (float). The default is 1% to 10%.
+    sizes : int, float, str or list, optional
+        Node counts (int), shares of the nodes (float), or labels a class as in "5/class". The
+        default is 1% to 10%.
     trials : int, default 30
         How often each sampler runs. All samplers share a trial's start node and held-out nodes.
     seed : int, default 0
@@ -81,9 +85,16 @@ def compare(
         if it takes part, and otherwise the first sampler.
     budget : int, float, list or dict, optional
         The most queries of a crawl, as a count or a share of the node count. A dict limits
-        "neighbor_queries", "attribute_queries" or "queries" (both). A list runs each value.
+        "neighbor_queries", "attribute_queries" or "queries" (both), and with "_per_node" after the
+        key, to so many for each node of the size. A list runs each value or dict, and None in it
+        sets no limit. By default there is no budget.
     noise : dict, optional
         The shares of the cells that samplers see as "blank" or "corrupt". A list runs each value.
+    largest_component : bool, default True
+        Whether to study only the graph's largest component.
+    test_set : str, mask or ids, optional
+        The nodes on which classification, regression and node classification are tested in every
+        trial, and which their samples never hold. A str names a boolean column.
     workers : int or None, default 1
         The number of processes. 1 stays in this process, and None uses every core.
     out : str or path, optional
@@ -120,39 +131,39 @@ def compare(
         raise ParameterError("The dict of graphs is empty. Give at least one.")
     methods = _by_label(samplers, Sampler, make_sampler)
     scores = _by_label(tasks, Task, _make_task)
-    limits = budget if isinstance(budget, Mapping) else {"queries": budget}
     if not isinstance(noise, Mapping | None):
         raise ParameterError('noise takes a dict, as in noise={"blank": 0.1}.')
-    groups = {"budget": limits, "noise": noise or {}}
-    settings = {group: {k: _listed(v) for k, v in each.items()} for group, each in groups.items()}
-    entrants = {
-        each.label(label): (method, each)
-        for each in every_combination(settings)
-        for label, method in methods.items()
-    }
+    entries = [budget] if isinstance(budget, Mapping) else _listed(budget)
+    budgets = budgets_of(_lists(x if isinstance(x, Mapping) else {"queries": x}) for x in entries)
+    levels = noise_levels(_lists(noise or {}))
     studies = [
         plan_study(
             str(name),
-            _as_graph(each),
-            {label: method for label, (method, _) in entrants.items()},
+            ground_of(_as_graph(each), largest_component, test_set),
+            methods,
             scores,
             sizes=_listed(sizes),
             trials=trials,
             seed=seed,
-            conditions={label: conditions for label, (_, conditions) in entrants.items()},
+            budgets=budgets,
+            noise=levels,
         )
         for name, each in graphs.items()
     ]
     config = {
         "datasets": [study.dataset for study in studies],
-        "samplers": {label: _spelled_out(method) for label, method in methods.items()},
-        "tasks": {label: _spelled_out(task) for label, task in scores.items()},
+        "samplers": {label: spelled_out(method) for label, method in methods.items()},
+        "tasks": {label: spelled_out(task) for label, task in scores.items()},
         "sizes": _listed(sizes),
-        **settings,
+        "budgets": [each.given or None for each in budgets],
+        "noise": _lists(noise or {}),
+        "largest_component": largest_component,
+        "test_set": studies[0].ground.options.get("test_set"),
         "trials": int(trials),
         "seed": int(seed),
     }
-    study_set = StudySet(studies, config=json.dumps(config, indent=2) + "\n")
+    specs = {"sampler": {label: spec_of(method) for label, method in methods.items()}}
+    study_set = StudySet(studies, config=json.dumps(config, indent=2) + "\n", specs=specs)
     study_set.require_work()
     if reference is not None:
         label = resolve_reference(study_set.sampler_labels(), reference)
@@ -173,7 +184,7 @@ def _run(study_set: StudySet, engine: LocalEngine, out: Any, code_version: str |
 
             write_study(results, results.config, folder)
     if results.failures:
-        count = len(results.failures)
+        count = results.n_failed
         warnings.warn(f"Failed trials, which are left out: {count}. {observer.first}", stacklevel=3)
     return Results(**vars(results))
 
@@ -219,7 +230,7 @@ def _by_label(given: Any, base: type, make: Callable[[str], Any]) -> dict[str, A
     members = [built(entry) for entry in _listed(given)]
     names = Counter(member.name for member in members)
     # As in a config, a task's name is label enough unless there is another of that name.
-    labels = [m.name if base is Task and names[m.name] == 1 else _spelled_out(m) for m in members]
+    labels = [m.name if base is Task and names[m.name] == 1 else spelled_out(m) for m in members]
     for label, uses in Counter(labels).items():
         if uses > 1:
             raise ParameterError(
@@ -228,16 +239,8 @@ def _by_label(given: Any, base: type, make: Callable[[str], Any]) -> dict[str, A
     return dict(zip(labels, members, strict=True))
 
 
-def _spelled_out(member: Sampler | Task) -> str:
-    """The name, and the parameters that differ from the constructor's defaults."""
-    changed = {}
-    for key, parameter in inspect.signature(type(member)).parameters.items():
-        value = getattr(member, key, parameter.default)
-        if str(value) != str(parameter.default):
-            # An address would change the label, and so the stored trials, in every process.
-            unfit = " at 0x" in str(value) or "\n" in str(value)
-            changed[key] = getattr(value, "__name__", type(value).__name__) if unfit else value
-    return with_parameters(member.name, changed)
+def _lists(settings: Mapping[str, Any]) -> dict[str, list[Any]]:
+    return {key: _listed(values) for key, values in settings.items()}
 
 
 def _listed(values: Any) -> list[Any]:

@@ -24,15 +24,20 @@ class Results(Record):
     Attributes
     ----------
     table : pandas.DataFrame
-        One row for each ``dataset``, ``sampler``, ``trial``, ``size``, ``task`` and ``metric``.
-        ``value`` is the score, and ``ceiling`` the best that a sample of this size could reach,
-        or NaN. ``size_nodes`` is the size as a node count, and ``n_nodes`` the nodes that the
-        sample has. Its cost is in ``neighbor_queries``, ``attribute_queries``, ``random_queries``
-        and ``search_queries``. ``seconds`` is the crawl's CPU time without compilation, or NaN
-        for a prefix of a longer crawl. ``note`` says why a sample is short, a value is NaN, or
-        the method differs.
+        One row for each ``dataset``, ``sampler``, ``budget``, ``noise_blank``, ``noise_corrupt``,
+        ``trial``, ``size``, ``size_unit``, ``task`` and ``metric``. ``value`` is the score, and
+        ``ceiling`` the best that a sample of this size could reach, or NaN. ``size_unit`` is
+        "share", "nodes" or "per_class", ``size_nodes`` the size as a node count, and ``n_nodes``
+        the nodes that the sample has. ``budget`` is text such as "neighbor_queries=45", or "" for
+        none. ``max_neighbor_queries``, ``max_attribute_queries`` and ``max_queries`` give it as
+        counts, with NaN for no limit. The cost is in ``neighbor_queries``, ``attribute_queries``,
+        ``random_queries`` and ``search_queries``. ``seconds`` is the crawl's CPU time without
+        compilation, or NaN for a prefix of a longer crawl. ``note`` says why a sample is short, a
+        value is NaN, or the method differs.
     failures : list of dict
-        The dataset, sampler, trial and error of each trial that raised.
+        The dataset, sampler, trial, error, budget and noise of each trial that raised.
+    access : dict
+        By label, what a sampler needs: "links", "search", "random access" or "whole graph".
     reference : str
         The label of the sampler that the others are compared with, or "" for the default.
 

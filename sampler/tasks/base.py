@@ -2,7 +2,7 @@
 
 import warnings
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -11,6 +11,7 @@ import numpy as np
 from sampler.checks import require_number
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.group import Where
 from sampler.graph.selection import selected_ids
 from sampler.samplers.sample import Sample
 
@@ -41,6 +42,36 @@ class Protocol:
     hide: tuple[str, ...] = ()
 
 
+@dataclass(frozen=True, eq=False)
+class Group:
+    """Nodes that a trial of a study starts among, and may look for. `Task.groups` lists them.
+
+    Parameters
+    ----------
+    members : numpy.ndarray of int
+        The positions of the nodes in the graph. A trial starts at a random one.
+    where : dict or callable, optional
+        The condition that the members meet, which every sampler with a `where` parameter is given.
+        A budget per node then counts no more nodes than there are members.
+    overrides : bool, default True
+        Whether `where` also replaces one that a sampler has of its own.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> import sampler
+    >>> from sampler.tasks import Recall
+    >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
+    >>> (group,) = Recall({"club": "Officer"}).groups(club)
+    >>> len(group.members), group.where
+    (17, {'club': 'Officer'})
+    """
+
+    members: np.ndarray
+    where: Where = None
+    overrides: bool = True
+
+
 @dataclass(frozen=True)
 class Draw:
     """A sample in the form that a task's scoring function receives.
@@ -58,6 +89,8 @@ class Draw:
         The seed for any random choice in scoring.
     sample : Sample, optional
         The sample itself, unless only ids were given.
+    group : Group, optional
+        The group that the study drew for this trial, if the task has `groups`.
 
     Examples
     --------
@@ -75,6 +108,7 @@ class Draw:
     held_out: np.ndarray | None = None
     seed: int = 0
     sample: Sample | None = None
+    group: Group | None = None
 
 
 @dataclass(frozen=True)
@@ -135,6 +169,8 @@ class Task(ABC):
 
     #: The metrics that are errors or distances.
     lower_is_better: tuple[str, ...] = ()
+    #: Whether a study's `test_set` is this task's `held_out`, though its protocol holds none out.
+    takes_test_set: bool = False
     _prepared: tuple[AttributedGraph, str, Scorer] | None = None
 
     @property
@@ -192,6 +228,24 @@ class Task(ABC):
             The share of nodes to hold out and the columns to hide. By default nothing is kept back.
         """
         return Protocol()
+
+    def groups(self, graph: AttributedGraph) -> Sequence[Group]:
+        """List the groups from which a study draws one for each trial.
+
+        All samplers of the trial start at the same random member, and the scoring function finds
+        the group in `Draw.group`.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+
+        Returns
+        -------
+        sequence of Group
+            By default there are none, and a trial starts at any node.
+        """
+        return ()
 
     @abstractmethod
     def prepare(self, graph: AttributedGraph) -> Scorer:

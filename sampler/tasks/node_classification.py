@@ -68,6 +68,7 @@ class NodeClassification(Task):
     """
 
     name = "node_classification"
+    takes_test_set = True
 
     def __init__(self, target: str | None = None, hops: int = 2) -> None:
         self.target = target

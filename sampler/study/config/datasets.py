@@ -68,7 +68,7 @@ def dataset_of(entry: Any, config: DictConfig, chosen: str | None) -> Dataset:
 
 
 def load_graphs(datasets: list[Dataset]) -> dict[str, AttributedGraph]:
-    """The largest component of each, by label."""
+    """By label."""
     keys = {
         each.label: json.dumps([each.spec["load"], [p.stat().st_mtime_ns for p in each.files]])
         for each in datasets
@@ -82,7 +82,7 @@ def load_graphs(datasets: list[Dataset]) -> dict[str, AttributedGraph]:
                 raise ParameterError(
                     f"dataset.load must give an AttributedGraph, not {type(graph)}."
                 )
-            _latest[keys[each.label]] = graph.largest_component()
+            _latest[keys[each.label]] = graph
     return {label: _latest[key] for label, key in keys.items()}
 
 

@@ -1,7 +1,8 @@
 """The samplers and tasks of each part of a study, under labels that hold for all parts."""
 
 from collections import Counter
-from dataclasses import dataclass, field, replace
+from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from omegaconf import DictConfig, OmegaConf
@@ -9,8 +10,8 @@ from omegaconf import DictConfig, OmegaConf
 from sampler.errors import ParameterError
 from sampler.samplers.base import Sampler
 from sampler.study.config.components import build, listed, option, plain, resolved, split_entry
-from sampler.study.records.specs import Spec, defaults_of, label_of
-from sampler.study.running.conditions import Conditions
+from sampler.study.records.labels import spec_of
+from sampler.study.records.specs import Spec, defaults_of, imported, label_of, parameters_of
 from sampler.tasks.base import Task
 
 # The metrics' names spell these out, so two tasks that differ only in them can share a label.
@@ -23,26 +24,32 @@ class BuiltEntry:
 
     built: Any
     spec: Spec
-    conditions: Conditions = field(default_factory=Conditions)
+    variable: str = ""  # its name in a module, if the entry names an object that is already built
 
     @property
     def label(self) -> str:
-        return self.conditions.label(label_of(self.built.name, self.spec))
+        return self.variable or label_of(self.built.name, self.spec)
 
     @property
     def variant(self) -> Spec:
         """What gives its rows their meaning."""
+        if self.variable:
+            return spec_of(self.built) | self.spec
         spelled = IN_METRIC_NAMES.get(self.spec["_target_"], ())
-        full = defaults_of(self.spec) | self.spec | self.conditions.given
+        full = defaults_of(self.spec) | self.spec
         return {key: value for key, value in full.items() if key not in spelled}
 
     @property
     def variant_label(self) -> str:
-        return label_of(self.built.name, self.variant)
+        return self.variable or label_of(self.built.name, self.variant)
 
 
 def line_up(
-    group: str, lists: list[Any], params: dict[str, Spec], config: DictConfig
+    group: str,
+    lists: list[Any],
+    params: dict[str, Spec],
+    config: DictConfig,
+    added: Sequence[BuiltEntry] = (),
 ) -> list[dict[str, BuiltEntry]]:
     """For each list of entries of the group "sampler" or "task", its members by label."""
     built: dict[str, BuiltEntry] = {}
@@ -50,29 +57,23 @@ def line_up(
     for entries in lists:
         for entry in listed(entries):
             if repr(entry) not in built:
-                built[repr(entry)] = _member(group, entry, params, config)
+                built[repr(entry)] = build_entry(group, entry, params, config)
         parts.append([built[repr(entry)] for entry in listed(entries)])
         for label, uses in Counter(member.label for member in parts[-1]).items():
             if uses > 1:
                 raise ParameterError(f"{group}s lists {label} twice. Remove one.")
+        parts[-1] += added
     everyone = list(built.values())
     labeled = [
         {(m.label if group == "sampler" else _task_label(m, part, everyone)): m for m in part}
         for part in parts
     ]
     meanings: dict[str, Spec] = {}
-    for label, member in (pair for part in labeled for pair in part.items()):
+    for member, part in ((member, part) for part in parts for member in part):
+        label = member.label if group == "sampler" else _task_label(member, part, everyone)
         if meanings.setdefault(label, member.variant) != member.variant:
             raise ParameterError(f"Two {group}s are called {label}. Give one another `name`.")
     return labeled
-
-
-def under_conditions(
-    samplers: dict[str, BuiltEntry], every: list[Conditions]
-) -> dict[str, BuiltEntry]:
-    """Each sampler under each of the conditions, by label."""
-    members = (replace(member, conditions=each) for each in every for member in samplers.values())
-    return {member.label: member for member in members}
 
 
 def _task_label(task: BuiltEntry, part: list[BuiltEntry], everyone: list[BuiltEntry]) -> str:
@@ -84,13 +85,24 @@ def _task_label(task: BuiltEntry, part: list[BuiltEntry], everyone: list[BuiltEn
     return name if len(variants) == 1 else task.variant_label
 
 
-def _member(group: str, entry: Any, params: dict[str, Spec], config: DictConfig) -> BuiltEntry:
+def build_entry(group: str, entry: Any, params: dict[str, Spec], config: DictConfig) -> BuiltEntry:
+    """A name with a dot is a path to a class, a function that builds one, or an instance."""
     if isinstance(entry, dict) and "_target_" in entry:
         spec = entry
     else:
         name, given = split_entry(group, entry)
-        spec = resolved(option(group, name), given, config)
-    built, base = build(spec), Sampler if group == "sampler" else Task
+        is_path = "." in name
+        spec = resolved({"_target_": name} if is_path else option(group, name), given, config)
+    base = Sampler if group == "sampler" else Task
+    if isinstance(found := imported(spec.get("_target_")), base):
+        variable = spec["_target_"].rpartition(".")[2]
+        if parameters_of(spec) or {variable, found.name} & params.keys():  # type: ignore[attr-defined]
+            raise ParameterError(
+                f"{spec['_target_']} is already built, so it takes no parameters. Set them where "
+                "it is made, or name a class or a function."
+            )
+        return BuiltEntry(found, spec, variable)
+    built = build(spec)
     if not isinstance(built, Sampler if group == "sampler" else Task):
         raise ParameterError(f"{spec['_target_']} is not a subclass of {base.__name__}.")
     if built.name in params:

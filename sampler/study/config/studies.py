@@ -9,37 +9,43 @@ from hydra.core.override_parser.overrides_parser import OverridesParser
 from omegaconf import DictConfig, OmegaConf
 
 from sampler.errors import ParameterError, unknown_name
-from sampler.study.config.components import build, listed, plain, split_entry
+from sampler.graph.attributed import AttributedGraph
+from sampler.study.config.components import build, listed, plain
 from sampler.study.config.datasets import Dataset, dataset_of, keys_to_set, load_graphs
-from sampler.study.config.lineup import BuiltEntry, line_up, under_conditions
+from sampler.study.config.lineup import BuiltEntry, build_entry, line_up
+from sampler.study.config.parts import GROUPS, PART_KEYS, Part, narrowed, parts_of
 from sampler.study.config.sweepers import is_grid
-from sampler.study.running.conditions import GROUPS, every_combination
+from sampler.study.records.specs import with_parameters
+from sampler.study.running.budgets import budgets_of
 from sampler.study.running.engines.base import Engine
+from sampler.study.running.ground import Ground, ground_of
+from sampler.study.running.noise import noise_levels
 from sampler.study.running.plan import StudySet, plan_study
+from sampler.study.running.sizes import Size
 from sampler.study.statistics.differences import resolve_reference
 
-PART_KEYS = ("datasets", "samplers", "tasks", "sizes")
 KEYS = (
     *PART_KEYS,
     *GROUPS,
-    *("dataset", "sampler", "task", "params", "parts", "trials", "seed", "code_version"),
+    *("dataset", "sampler", "task", "add", "params", "parts", "trials", "seed", "code_version"),
     *("engine", "workers", "data_dir", "output_dir", "reference", "objective"),
 )
 OPTIONAL_KEYS = {"sampler", "task", "reference", "objective"}
-
-Part = dict[str, Any]
 
 
 def study_set_from_config(config: DictConfig, hydra: Any) -> StudySet:
     """`hydra` is the job's own Hydra config, which tells what the command line chose."""
     settings = _settings(config)
     typed = _typed_keys(hydra.overrides.task)
-    parts = _parts(settings, typed)
+    parts = parts_of(settings, typed)
     chosen = hydra.runtime.choices.get("dataset")
     if "dataset" in typed:
-        parts = _narrowed(parts, chosen)
+        parts = narrowed(parts, chosen)
     params = settings.pop("params")
-    samplers = line_up("sampler", [part["samplers"] for part in parts.values()], params, config)
+    entries = [] if (add := settings.pop("add")) is None else listed(add)
+    added = [build_entry("sampler", entry, params, config) for entry in entries]
+    lists = [part["samplers"] for part in parts.values()]
+    samplers = line_up("sampler", lists, params, config, added)
     tasks = line_up("task", [part["tasks"] for part in parts.values()], params, config)
     names = dict.fromkeys(m.built.name for each in (*samplers, *tasks) for m in each.values())
     for name in params.keys() - names.keys():
@@ -47,43 +53,57 @@ def study_set_from_config(config: DictConfig, hydra: Any) -> StudySet:
     datasets, skipped = _find_datasets(parts.values(), config, chosen, "dataset" in typed)
     graphs = load_graphs(list(datasets.values()))
 
-    studies, entrants = [], []
-    for part, its_samplers, its_tasks in zip(parts.values(), samplers, tasks, strict=True):
-        entrants.append(under_conditions(its_samplers, every_combination(part)))
-        for label in part["datasets"]:
+    grounds = _grounds(parts, graphs)
+
+    studies, asked = [], {}
+    for (name, part), its_samplers, its_tasks in zip(parts.items(), samplers, tasks, strict=True):
+        budgets, noise = budgets_of(listed(part["budgets"])), noise_levels(part["noise"])
+        for label, (distinct, ground) in grounds[name].items():
             study = plan_study(
                 label,
-                graphs[label],
-                {label: member.built for label, member in entrants[-1].items()},
+                ground,
+                {label: member.built for label, member in its_samplers.items()},
                 {label: member.built for label, member in its_tasks.items()},
                 sizes=listed(part["sizes"]),
                 trials=settings["trials"],
                 seed=settings["seed"],
-                conditions={label: member.conditions for label, member in entrants[-1].items()},
-                advice=keys_to_set(graphs[label]) if "edges" in datasets[label].spec else {},
+                budgets=budgets,
+                noise=noise,
+                advice=keys_to_set(ground.graph) if "edges" in datasets[label].spec else {},
             )
-            studies.append(study)
+            studies.append(replace(study, dataset=distinct))
+        sizes = [Size.of(size) for size in listed(part["sizes"])]
+        columns: dict[str, Iterable[Any]] = {
+            "dataset": (distinct for distinct, _ in grounds[name].values()),
+            "sampler": its_samplers,
+            "task": its_tasks,
+            "budget": (each.label for each in budgets),
+            "noise_blank": (each.blank for each in noise),
+            "noise_corrupt": (each.corrupt for each in noise),
+            "size": (each.number for each in sizes),
+            "size_unit": (each.unit for each in sizes),
+        }
+        asked[name] = {column: list(dict.fromkeys(values)) for column, values in columns.items()}
         part["samplers"] = [member.spec for member in its_samplers.values()]
         part["tasks"] = [member.spec for member in its_tasks.values()]
     study_set = StudySet(
         studies,
         exhibits=list(parts) if settings["parts"] else [],
-        parts={
-            name: {"dataset": part["datasets"], "sampler": list(crawlers), "task": list(scores)}
-            for (name, part), crawlers, scores in zip(parts.items(), entrants, tasks, strict=True)
-        },
+        parts=asked,
         skipped=skipped,
         code_version=None if settings["code_version"] is None else str(settings["code_version"]),
         config=_written_out(settings, parts, datasets),
         inputs=[path for dataset in datasets.values() for path in dataset.files],
         specs={
             "dataset": {label: dataset.parameters for label, dataset in datasets.items()},
-            "sampler": _variants(entrants),
+            "sampler": _variants(samplers),
             "task": _variants(tasks),
         },
     )
-    if settings.get("reference") is None or not (labels := study_set.sampler_labels()):
-        return study_set
+    labels = study_set.sampler_labels()
+    if settings.get("reference") is None or not labels:
+        first = next((member.label for member in added if member.label in labels), "")
+        return replace(study_set, reference=first)
     # In a grid, the reference may run in another job. The whole grid is checked at its start.
     with suppress(ParameterError) if is_grid(hydra) else nullcontext():
         return replace(study_set, reference=resolve_reference(labels, str(settings["reference"])))
@@ -116,47 +136,32 @@ def _typed_keys(overrides: Iterable[str]) -> set[str]:
     for group in ("dataset", "sampler", "task"):
         if {group, f"{group}s"} <= keys:
             raise ParameterError(f"{group}= takes the place of {group}s=. Give one of them.")
+    if "budgets" in keys and any(key.partition(".")[0] == "budget" for key in keys):
+        raise ParameterError("budget.KEY= takes the place of budgets=. Give one of them.")
     return keys
 
 
-def _parts(settings: dict[str, Any], typed: set[str]) -> dict[str, Part]:
-    """Each part with all its keys: from the command line, else its own, else the top level's."""
-    commanded = {key: settings[key] for key in PART_KEYS if key in typed}
-    for group in ("sampler", "task"):
-        if (alone := settings.pop(group, None)) is not None:
-            commanded[f"{group}s"] = alone
-    top = {key: settings.pop(key) for key in PART_KEYS}
-    shared = {group: _group(group, settings.pop(group)) for group in GROUPS}
-    parts = {}
-    for name, own in (settings["parts"] or {"": {}}).items():
-        for key in own.keys() - {*PART_KEYS, *GROUPS}:
-            raise unknown_name(f"key of the part {name}", key, (*PART_KEYS, *GROUPS))
-        part = top | own | commanded
-        for group, values in shared.items():
-            forced = {key: values[key] for key in values if {group, f"{group}.{key}"} & typed}
-            part[group] = values | _group(group, own.get(group, {})) | forced
-        parts[str(name)] = part | {"datasets": listed(part["datasets"] or [None])}
-    return parts
+def _grounds(
+    parts: dict[str, Part], graphs: dict[str, AttributedGraph]
+) -> dict[str, dict[str, tuple[str, Ground]]]:
+    """By part and dataset. Where parts cut or split a graph differently, its labels say how."""
+    made: dict[str, dict[str, Ground]] = {label: {} for label in graphs}
+    used: dict[str, dict[str, Ground]] = {name: {} for name in parts}
+    for name, part in parts.items():
+        options = part["largest_component"], part["test_set"]
+        for label in part["datasets"]:
+            if repr(options) not in made[label]:
+                made[label][repr(options)] = ground_of(graphs[label], *options)
+            used[name][label] = made[label][repr(options)]
 
+    def distinct(label: str, ground: Ground) -> str:
+        differs = any(other.options != ground.options for other in made[label].values())
+        return with_parameters(label, ground.options) if differs else label
 
-def _group(group: str, values: Any) -> dict[str, Any]:
-    if not isinstance(values, dict):
-        raise ParameterError(f"{group} takes a key, as in {group}.{GROUPS[group][0]}=0.1.")
-    for key in values.keys() - set(GROUPS[group]):
-        raise unknown_name(f"key of {group}", key, GROUPS[group])
-    return values
-
-
-def _narrowed(parts: dict[str, Part], chosen: str) -> dict[str, Part]:
-    """The parts that list the chosen dataset, on it alone. If none does, all parts run on it."""
-
-    def is_chosen(entry: Any) -> bool:
-        return entry is None or split_entry("dataset", entry)[0] == chosen
-
-    kept = {name: list(filter(is_chosen, part["datasets"])) for name, part in parts.items()}
-    if not any(kept.values()):
-        kept = {name: [None] for name in parts}
-    return {name: parts[name] | {"datasets": each} for name, each in kept.items() if each}
+    return {
+        name: {label: (distinct(label, ground), ground) for label, ground in own.items()}
+        for name, own in used.items()
+    }
 
 
 def _find_datasets(

@@ -6,10 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from sampler.study.records.record import RUN, Record
+from sampler.study.records.record import KEYS, RUN, Record
 from sampler.study.records.specs import with_parameters
-
-KEYS = ["dataset", "sampler", "trial", "size", "task", "metric"]
 
 Variant = dict[str, Any]
 Renaming = dict[str, str]
@@ -28,13 +26,15 @@ def merge_results(jobs: Mapping[str, Record]) -> Record:
     }
     datasets: dict[str, dict[str, Any]] = {}
     samplers: dict[str, str] = {}
-    parts: dict[str, dict[str, list[str]]] = {}
+    access: dict[str, str] = {}
+    parts: dict[str, dict[str, list[Any]]] = {}
     variants: dict[str, dict[str, Variant]] = {"sampler": {}, "task": {}}
     tables, failures, references = [], [], []
     for number, job in enumerate(every):
         new = {column: renamings[number] for column, renamings in names.items()}
         tables.append(job.table.assign(**{c: job.table[c].map(new[c]) for c in new}))
         samplers |= {new["sampler"][label]: method for label, method in job.samplers.items()}
+        access |= {new["sampler"][label]: kind for label, kind in job.access.items()}
         for group, known_variants in variants.items():
             known_variants |= {new[group][old]: v for old, v in _variants(job, group).items()}
         if job.reference in new["sampler"]:
@@ -44,9 +44,16 @@ def merge_results(jobs: Mapping[str, Record]) -> Record:
             skipped = list(dict.fromkeys([*known["skipped"], *facts["skipped"]]))
             datasets[new["dataset"][label]] = known | {"skipped": skipped}
         for part, asked in job.parts.items():
-            for column, labels in asked.items():
-                renamed = [new[column][label] for label in labels if label in new[column]]
-                parts.setdefault(part, {}).setdefault(column, []).extend(renamed)
+            renamed = asked | {
+                column: [new[column][label] for label in asked[column] if label in new[column]]
+                for column in asked.keys() & new.keys()
+            }
+            # A column that one job does not name, as in an older format, rules out no row.
+            parts[part] = {
+                column: list(dict.fromkeys([*values, *renamed[column]]))
+                for column, values in parts.get(part, renamed).items()
+                if column in renamed
+            }
         failures += [
             failure | {key: new[key][failure[key]] for key in ("dataset", "sampler")}
             for failure in job.failures
@@ -67,6 +74,7 @@ def merge_results(jobs: Mapping[str, Record]) -> Record:
         parts=parts,
         variants=variants,
         reference=next(iter(references), ""),
+        access=access,
     )
 
 

@@ -16,6 +16,8 @@ METADATA_KEY = b"sampler"
 COSTS = ["neighbor_queries", "attribute_queries", "random_queries", "search_queries"]
 # What a sampler ran under. Samplers compete only where these are equal.
 CONDITIONS = ["budget", "noise_blank", "noise_corrupt"]
+# What tells one row from another.
+KEYS = ["dataset", "sampler", *CONDITIONS, "trial", "size", "size_unit", "task", "metric"]
 # A budget as counts, named as the arguments of `Sampler.sample`. NaN is no limit.
 LIMITS = ["max_neighbor_queries", "max_attribute_queries", "max_queries"]
 # The task behind Fig. 1. Its rows say where each pick lies, and rank no sampler.
@@ -35,7 +37,8 @@ class Record:
     datasets: dict[str, dict[str, Any]]
     samplers: dict[str, str]  # the method behind each label
     exhibits: list[str] = field(default_factory=list)  # the names of an experiment's parts
-    failures: list[dict[str, Any]] = field(default_factory=list)  # dataset, sampler, trial, error
+    # dataset, sampler, trial, error and the CONDITIONS
+    failures: list[dict[str, Any]] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)  # datasets left out, each with its reason
     lower_is_better: list[str] = field(default_factory=list)  # metrics
     config: str = ""
@@ -45,7 +48,7 @@ class Record:
     series: dict[str, int] = field(default_factory=dict)  # trials asked for, by key in the store
     jobs: list[str] = field(default_factory=list)  # the folders merged, if this is a sweep
     # For each part, under a column's name, the values that it asked for.
-    parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)
+    parts: dict[str, dict[str, list[Any]]] = field(default_factory=dict)
     # Under "sampler" and "task", the labels that ran a user's code, and which code that was.
     user_code: dict[str, dict[str, str]] = field(default_factory=dict)
     # The label that the others are compared with, or "" for the default.
@@ -59,11 +62,17 @@ class Record:
         where = (
             next(iter(self.datasets)) if len(self.datasets) == 1 else f"{len(self.datasets)} graphs"
         )
-        failed = f"; {len(self.failures)} failed" if self.failures else ""
+        failed = f"; {self.n_failed} failed" if self.failures else ""
         return f"<Results on {where}: {', '.join(parts)}{failed}>"
 
+    @property
+    def n_failed(self) -> int:
+        # A trial that fails does so under all its budgets, and counts once.
+        keys = ("dataset", "sampler", "trial", "noise_blank", "noise_corrupt")
+        return len({tuple(map(failure.get, keys)) for failure in self.failures})
+
     def rows_of(self, part: str) -> pd.DataFrame:
-        # The rows of a part's datasets, samplers and tasks; none if there is no such part.
+        # The rows that a part asked for; none if there is no such part.
         labels = self.parts.get(part, {"dataset": []})
         return self.table[self.table[list(labels)].isin(labels).all(axis="columns")]
 
@@ -97,7 +106,7 @@ class Record:
         lines = [f"Skipped {reason}" for reason in self.datasets[dataset]["skipped"]]
         noted = self.table[(self.table["dataset"] == dataset) & (self.table["note"] != "")]
         for (task, note), rows in noted.groupby(["task", "note"], sort=False):
-            count = len(rows.drop_duplicates(["sampler", "trial", "size"]))
+            count = len(rows.drop_duplicates([key for key in KEYS if key != "metric"]))
             samplers = ", ".join(rows["sampler"].unique())
             lines.append(f"{task}, {count:,} of the samples by {samplers}: {note}")
         return lines

@@ -45,17 +45,20 @@ def parameters_of(spec: Spec) -> Spec:
 
 
 def locate(target: object) -> Callable[..., Any]:
+    if not callable(found := imported(target)):
+        raise ParameterError(f"The _target_ {target!r} is not a class or a function.")
+    return found
+
+
+def imported(target: object) -> Any:
     if not isinstance(target, str) or not target.partition(".")[0]:
         raise ParameterError(f"_target_ must be a dotted path like module.Class, not {target!r}.")
     if find_spec(target.partition(".")[0]) is None and str(Path.cwd()) not in sys.path:
         sys.path.append(str(Path.cwd()))  # a console script does not look there by itself
     try:
-        found = resolve_name(target)
+        return resolve_name(target)
     except (ImportError, AttributeError, ValueError) as error:
         raise ParameterError(
             f"Cannot import the _target_ {target!r}: {error}. Check the "
             "spelling, and install the module or put it in the current folder."
         ) from None
-    if not callable(found):
-        raise ParameterError(f"The _target_ {target!r} is not a class or a function.")
-    return found

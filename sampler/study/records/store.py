@@ -12,7 +12,7 @@ from filelock import FileLock, Timeout
 from sampler.errors import ParameterError
 from sampler.study.records.checksum import read_checked, write_checked
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 METADATA_KEY = b"sampler.trials"
 TRIALS = "trials"
 LOCK = ".sampler.lock"

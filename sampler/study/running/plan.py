@@ -9,10 +9,23 @@ from typing import Any
 from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
-from sampler.samplers.base import Sampler, resolve_size
+from sampler.samplers.base import Sampler
 from sampler.sources.memory import GraphSource
-from sampler.study.running.conditions import Conditions
-from sampler.tasks.base import Protocol, Task
+from sampler.study.running.budgets import NO_BUDGET, Budget
+from sampler.study.running.ground import Ground, ground_of
+from sampler.study.running.noise import NO_NOISE, NoiseLevel
+from sampler.study.running.sizes import Size
+from sampler.tasks.base import Group, Protocol, Task
+
+
+@dataclass(frozen=True)
+class Scoring:
+    """What one task asks of the crawls on one graph."""
+
+    protocol: Protocol
+    uses_test_set: bool
+    groups: list[Group]
+    sizes: dict[Size, int]  # each size as given, and as a node count
 
 
 @dataclass(frozen=True)
@@ -20,15 +33,21 @@ class Study:
     """Checked and ready to run. Samplers and tasks are keyed by their labels in the results."""
 
     dataset: str
-    graph: AttributedGraph
+    ground: Ground
     samplers: dict[str, Sampler]
     tasks: dict[str, Task]
-    crawls: dict[str, dict[Protocol, list[str]]]  # per sampler, the tasks that each crawl serves
-    sizes: dict[float, int]  # each size as given, and as a node count
+    scorings: dict[str, Scoring]  # per task
+    crawls: dict[str, list[str]]  # per sampler, the tasks that score it
+    budgets: list[Budget]
+    noise: list[NoiseLevel]
     trials: int
     seed: int
+    seed_name: str  # the dataset's label before it was told apart from another part's
     skipped: list[str]
-    conditions: dict[str, Conditions]  # per sampler
+
+    @property
+    def graph(self) -> AttributedGraph:
+        return self.ground.graph
 
 
 @dataclass(frozen=True)
@@ -45,7 +64,7 @@ class StudySet:
     inputs: list[Path] = field(default_factory=list)
     # Under "dataset", "sampler" and "task", the config behind each label.
     specs: dict[str, dict[str, dict[str, Any]]] = field(default_factory=dict)
-    parts: dict[str, dict[str, list[str]]] = field(default_factory=dict)  # as in `Results`
+    parts: dict[str, dict[str, list[Any]]] = field(default_factory=dict)  # as in `Results`
     started: int = field(default_factory=time.time_ns)  # the jobs of a sweep share it
     code_version: str | None = None  # the user's word that their code is as it was under this name
     reference: str = ""  # as in `Results`
@@ -69,19 +88,19 @@ class StudySet:
 
 def plan_study(
     dataset: str,
-    graph: AttributedGraph,
+    graph: AttributedGraph | Ground,
     samplers: Mapping[str, Sampler],
     tasks: Mapping[str, Task],
     *,
-    sizes: Sequence[float],
+    sizes: Sequence[float | str],
     trials: int,
     seed: int = 0,
-    conditions: Mapping[str, Conditions] | None = None,
+    budgets: Sequence[Budget] = (NO_BUDGET,),
+    noise: Sequence[NoiseLevel] = (NO_NOISE,),
     advice: Mapping[str, str] | None = None,
 ) -> Study:
-    """Plan a study of the graph's largest component, skipping what cannot apply to it.
+    """Plan a study, by default of a graph's largest component, skipping what cannot apply.
 
-    `conditions` has, by a sampler's label, its budget and the noise that it sees.
     `advice` has, by a task's name, a sentence to follow the reason if that task is skipped.
     """
     require_whole("trials", trials, 1)
@@ -91,47 +110,52 @@ def plan_study(
             raise ParameterError(f"{key} is empty. Give at least one.")
     for sampler in samplers.values():
         sampler.check_params()
-    graph = graph.largest_component()
-    counts = _count_sizes(sizes, graph.n_nodes)
+    ground = graph if isinstance(graph, Ground) else ground_of(graph)
+    caps = list(dict.fromkeys(map(Size.of, sizes)))
 
     skipped: list[str] = []
-    served: dict[Protocol, list[str]] = {}
+    scorings: dict[str, Scoring] = {}
     for label, task in tasks.items():
         task.check_params()
-        if reason := task.why_not(graph):
+        if reason := task.why_not(ground.graph):
             skipped.append(f"{label}: {reason} {(advice or {}).get(task.name, '')}".strip())
-        else:
-            served.setdefault(task.protocol(graph), []).append(label)
-
-    crawls: dict[str, dict[Protocol, list[str]]] = {}
-    for label, sampler in samplers.items():
-        for protocol, task_labels in served.items():
+            continue
+        counts = {}
+        for size in caps:
             try:
-                sampler.check_source(GraphSource(graph, hide=protocol.hide))
+                counts[size] = size.count(ground.graph, task)
+            except CapabilityError as error:
+                skipped.append(f"{label} at {size.number:g}/class: {error}")
+        if counts:
+            protocol = task.protocol(ground.graph)
+            tested = ground.test is not None and bool(protocol.holdout or task.takes_test_set)
+            scorings[label] = Scoring(protocol, tested, list(task.groups(ground.graph)), counts)
+
+    served: dict[Protocol, list[str]] = {}
+    for label, scoring in scorings.items():
+        served.setdefault(scoring.protocol, []).append(label)
+    crawls: dict[str, list[str]] = {}
+    for protocol, task_labels in served.items():
+        source = GraphSource(ground.graph, hide=protocol.hide)
+        for label, sampler in samplers.items():
+            try:
+                sampler.check_source(source)
             except CapabilityError as error:
                 skipped.append(f"{label} on {', '.join(task_labels)}: {error}")
             else:
-                crawls.setdefault(label, {})[protocol] = task_labels
+                crawls.setdefault(label, []).extend(task_labels)
+    crawls = {label: crawls[label] for label in samplers if label in crawls}
     return Study(
-        dataset,
-        graph,
-        {label: samplers[label] for label in crawls},
-        {label: tasks[label] for labels in served.values() for label in labels},
-        crawls,
-        counts,
-        trials,
-        seed,
-        skipped,
-        {label: (conditions or {}).get(label, Conditions()) for label in crawls},
+        dataset=dataset,
+        ground=ground,
+        samplers={label: samplers[label] for label in crawls},
+        tasks={label: tasks[label] for label in scorings},
+        scorings=scorings,
+        crawls=crawls,
+        budgets=list(budgets),
+        noise=list(noise),
+        trials=trials,
+        seed=seed,
+        seed_name=dataset,
+        skipped=skipped,
     )
-
-
-def _count_sizes(sizes: Sequence[float], n_nodes: int) -> dict[float, int]:
-    counts: dict[float, int] = {}
-    for size in sizes:
-        count = resolve_size(size, n_nodes)
-        if counts.setdefault(size, count) != count:
-            raise ParameterError(
-                f"sizes holds both 1 node and the share 1.0. Use {n_nodes} for all."
-            )
-    return dict(sorted(counts.items(), key=lambda pair: pair[1]))

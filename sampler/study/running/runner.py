@@ -8,6 +8,7 @@ from typing import Any
 
 import pyarrow as pa
 
+from sampler.study.records.access import access_of
 from sampler.study.records.record import RUN, Record
 from sampler.study.records.store import Store
 from sampler.study.running.engines.base import Engine
@@ -19,9 +20,10 @@ from sampler.study.running.fingerprint import (
     last_edit,
     versions_text,
 )
+from sampler.study.running.joint_log import joined
 from sampler.study.running.plan import Study, StudySet
 from sampler.study.running.scheduler import GraphTrials, Observer, Scheduler, TrialLog
-from sampler.study.running.trial import plan_setups
+from sampler.study.running.setups import TrialSetup, plan_setups
 
 
 def run_study(
@@ -52,12 +54,14 @@ def run_study(
     datasets = {
         label: _facts(studies, study_set) for label, studies in study_set.by_dataset().items()
     }
-    graphs = [
-        _graph_trials(studies, (datasets[label]["digest"], versions), store, study_set.code_version)
-        for label, studies in study_set.by_dataset().items()
-    ]
-    logs = [log for on_graph in graphs for log in on_graph.logs]
-    observer.begin(sum(len(x.finished) for x in logs), sum(x.n_trials for x in logs))
+    graphs, logs = [], []
+    for label, studies in study_set.by_dataset().items():
+        setting = datasets[label]["digest"], versions
+        on_graph, its_logs = _graph_trials(studies, setting, store, study_set.code_version)
+        graphs.append(on_graph)
+        logs += its_logs
+    runs = [log for on_graph in graphs for log in on_graph.logs]
+    observer.begin(sum(len(x.finished) for x in runs), sum(x.n_trials for x in runs))
     if unstored := {each.setup.label: None for each in logs if store and not each.store}:
         observer.unstored(list(unstored))
     if any(log.missing() for log in logs):
@@ -74,8 +78,10 @@ def run_study(
         parts=study_set.parts,
         failures=[
             {"dataset": x.setup.dataset, "sampler": x.setup.label, "trial": trial, "error": error}
-            for x in logs
+            | conditions
+            for x in runs
             for trial, error in sorted(x.errors.items())
+            for conditions in x.setup.conditions()
         ],
         skipped=study_set.skipped,
         lower_is_better=sorted({metric for task in tasks for metric in task.lower_is_better}),
@@ -85,6 +91,7 @@ def run_study(
         series={log.key: log.n_trials for log in logs if log.store},
         user_code={group: dict.fromkeys(labels, code) for group, labels in users.items() if labels},
         reference=study_set.reference,
+        access={log.setup.label: access_of(log.setup.sampler.needs) for log in logs},
     )
 
 
@@ -102,17 +109,21 @@ def _digest(member: Any) -> str:
 
 def _graph_trials(
     studies: list[Study], setting: tuple[str, str], store: Store | None, code_version: str | None
-) -> GraphTrials:
-    """`setting` is the graph's digest and the versions."""
+) -> tuple[GraphTrials, list[TrialLog]]:
+    """What to run, and a log for each budget. `setting` is the graph's digest and the versions."""
     setups, tasks = plan_setups(studies)
-    logs = []
-    for setup in setups:
+
+    def restored(setup: TrialSetup) -> TrialLog:
         parts = setup, {place: tasks[place] for place in sorted(setup.task_places())}
         code = code_version if has_user_code(parts) else ""
         key = fingerprint((setting, parts, code)) if store and code is not None else ""
-        logs.append(TrialLog(setup, int(studies[0].trials), store if key else None, key))
-        logs[-1].restore()
-    return GraphTrials(studies[0].graph, tasks, logs)
+        log = TrialLog(setup, int(studies[0].trials), store if key else None, key)
+        log.restore()
+        return log
+
+    logs = [[restored(setup.under(budget)) for budget in setup.budgets()] for setup in setups]
+    runs = [run for setup, own in zip(setups, logs, strict=True) for run in joined(setup, own)]
+    return GraphTrials(studies[0].graph, tasks, runs), [log for own in logs for log in own]
 
 
 def _run_missing(
@@ -135,7 +146,8 @@ def _facts(studies: list[Study], study_set: StudySet) -> dict[str, Any]:
         "schema": asdict(graph.schema),
         "skipped": list(dict.fromkeys(reason for study in studies for reason in study.skipped)),
         "seed": int(studies[0].seed),
-        "parameters": study_set.specs.get("dataset", {}).get(studies[0].dataset, {}),
+        "parameters": study_set.specs.get("dataset", {}).get(studies[0].seed_name, {})
+        | studies[0].ground.options,
         "digest": content_digest(graph),
     }
     return facts | ({"achieved": graph.achieved} if hasattr(graph, "achieved") else {})

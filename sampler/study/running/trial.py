@@ -2,10 +2,9 @@
 
 import hashlib
 import json
-import time
-from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Callable, Hashable, Iterator, Mapping
+from dataclasses import replace
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -13,58 +12,21 @@ import pyarrow as pa
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
 from sampler.samplers.compiled import CompiledSampler
-from sampler.samplers.sample import Sample
 from sampler.sources.memory import GraphSource
-from sampler.study.records.record import COSTS
-from sampler.study.running.conditions import Conditions
-from sampler.study.running.plan import Study
-from sampler.tasks.base import Draw, Protocol, Scorer, Task, hold_out
+from sampler.study.records.record import COSTS, LIMITS
+from sampler.study.running.crawls import Crawls, seeking
+from sampler.study.running.plan import Scoring
+from sampler.study.running.setups import Curve, TrialSetup
+from sampler.tasks.base import Draw, Scorer, Scores, hold_out
 
 COLUMNS = pa.schema(
     {"dataset": pa.string(), "sampler": pa.string(), "trial": pa.int64(), "size": pa.float64()}
     | {"task": pa.string(), "metric": pa.string(), "value": pa.float64(), "ceiling": pa.float64()}
     | dict.fromkeys(("size_nodes", "n_nodes", *COSTS), pa.int64())
-    | {"seconds": pa.float64(), "note": pa.string()}
+    | {"seconds": pa.float64(), "note": pa.string(), "size_unit": pa.string()}
+    | {"budget": pa.string(), "noise_blank": pa.float64(), "noise_corrupt": pa.float64()}
+    | dict.fromkeys(LIMITS, pa.float64())
 )
-
-
-@dataclass(frozen=True)
-class Curve:
-    """Samples of several sizes, and the tasks that score them."""
-
-    sizes: dict[float, int]
-    tasks: dict[str, int]  # by label, the place of each among the tasks of the graph
-
-
-@dataclass(frozen=True)
-class TrialSetup:
-    """What all trials of one sampler on one dataset have in common."""
-
-    dataset: str
-    label: str
-    sampler: Sampler
-    conditions: Conditions
-    seed: int
-    curves: dict[Protocol, list[Curve]]
-
-    def task_places(self) -> set[int]:
-        curves = (curve for each in self.curves.values() for curve in each)
-        return {place for curve in curves for place in curve.tasks.values()}
-
-
-def plan_setups(studies: Sequence[Study]) -> tuple[list[TrialSetup], list[Task]]:
-    """The setups and the distinct tasks of the studies of one dataset."""
-    tasks = {id(task): task for study in studies for task in study.tasks.values()}
-    places = {identity: place for place, identity in enumerate(tasks)}
-    setups: dict[str, TrialSetup] = {}
-    for study in studies:
-        for label, crawls in study.crawls.items():
-            sampler, conditions = study.samplers[label], study.conditions[label]
-            fresh = TrialSetup(study.dataset, label, sampler, conditions, study.seed, {})
-            for protocol, names in crawls.items():
-                curve = Curve(study.sizes, {name: places[id(study.tasks[name])] for name in names})
-                setups.setdefault(label, fresh).curves.setdefault(protocol, []).append(curve)
-    return list(setups.values()), list(tasks.values())
 
 
 def derive_seed(*names: object) -> int:
@@ -76,48 +38,34 @@ def derive_seed(*names: object) -> int:
 def warm_up(graph: AttributedGraph, setup: TrialSetup) -> None:
     """Compile the sampler's kernels, or load them from disk."""
     if isinstance(setup.sampler, CompiledSampler):
-        for protocol in setup.curves:
-            source = GraphSource(graph, hide=protocol.hide)
-            Sampler.sample(setup.sampler, source, size=min(2, graph.n_nodes))
+        for hide in {curve.scoring.protocol.hide for curve in setup.curves}:
+            Sampler.sample(setup.sampler, GraphSource(graph, hide=hide), size=min(2, graph.n_nodes))
 
 
 def run_trial(
     graph: AttributedGraph, scorers: Mapping[int, Scorer], setup: TrialSetup, trial: int
 ) -> list[tuple]:
     """Rows of `COLUMNS`. What several curves ask for is crawled once and scored once."""
-
-    def seed_of(*names: str) -> int:
-        return derive_seed(setup.seed, setup.dataset, trial, *names)
-
-    start = graph.ids[[np.random.default_rng(seed_of("start")).integers(graph.n_nodes)]].tolist()[0]
-    shown = setup.conditions.shown(graph, seed_of("noise"))
-    limits = setup.conditions.limits(graph.n_nodes)
+    seed_of = partial(derive_seed, setup.seed, setup.seed_name, trial)
+    shown = setup.noise.shown(graph, seed_of("noise"))
+    sharing: dict[Hashable, list[Curve]] = {}
+    for curve in setup.curves:
+        its = curve.scoring
+        key = its.protocol, its.uses_test_set, curve.place if its.groups else None
+        sharing.setdefault(key, []).append(curve)
     rows: dict[tuple, tuple] = {}
-    for protocol, curves in setup.curves.items():
-        held_out = None
-        if protocol.holdout:
-            held_out = hold_out(graph, protocol.holdout, seed=seed_of("holdout"), spare=start)
-        source = GraphSource(shown, held_out=held_out, hide=protocol.hide)
-        seed = seed_of("sampler", setup.sampler.name)
-        crawls = _Crawls(setup.sampler, source, seed=seed, start=start, **limits)
-        for curve in curves:
-            crawls.crawl(max(curve.sizes.values()))
-        for size, count, tasks in _by_size(curves):
-            sample, seconds = crawls.of_size(count)
-            positions = graph.positions(sample.nodes)
-            draw = Draw(positions, sample.weights, held_out, seed_of("model"), sample)
-            shortfall = ""
-            if len(sample) < count:
-                available = source.population
-                shortfall = sample.stop_reason or f"Only {available:,} nodes are not held out."
-            facts = (count, len(sample), *(getattr(sample.cost, name) for name in COSTS), seconds)
-            for task, place in tasks:
-                scores = scorers[place](draw)
-                note = f"{shortfall} {scores.note}".strip()
-                for metric, value in scores.values.items():
-                    keys = (setup.dataset, setup.label, trial, size, task, str(metric))
-                    ceiling = float(scores.ceilings.get(metric, np.nan))
-                    rows.setdefault(keys, (*keys, float(value), ceiling, *facts, note))
+    for curves in sharing.values():
+        crawls, blank = _begin(graph, shown, setup, curves[0].scoring, seed_of)
+        for row in _rows(graph, scorers, curves, crawls, blank):
+            size, task, metric, *scored, unit, budget, limits = row
+            rows.setdefault(
+                (size, unit, budget, task, metric),
+                (
+                    *(setup.dataset, setup.label, trial, size, task, metric, *scored, unit, budget),
+                    *setup.noise.columns.values(),
+                    *(float(limits.get(name, np.nan)) for name in LIMITS),
+                ),
+            )
     return list(rows.values())
 
 
@@ -127,32 +75,68 @@ def as_table(rows: list[tuple]) -> pa.Table:
     return pa.table(list(zip(*rows, strict=True)), schema=COLUMNS)
 
 
-def _by_size(curves: list[Curve]) -> Iterator[tuple[float, int, list[tuple[str, int]]]]:
-    tasks: dict[tuple[int, float], dict[tuple[str, int], None]] = {}
+def _begin(
+    graph: AttributedGraph,
+    shown: AttributedGraph,
+    setup: TrialSetup,
+    scoring: Scoring,
+    seed_of: Callable[..., int],
+) -> tuple[Crawls, Draw]:
+    """Draw what all samplers share. The `Draw` lacks only a sample."""
+    rng, sampler, group = np.random.default_rng(seed_of("start")), setup.sampler, None
+    starts = np.arange(graph.n_nodes)
+    if scoring.groups:
+        group = scoring.groups[rng.integers(len(scoring.groups))]
+        starts = np.asarray(group.members)
+        sampler = sampler if group.where is None else seeking(sampler, group)
+    held_out = setup.test if scoring.uses_test_set else None
+    if held_out is not None and not held_out[starts].all():
+        starts = starts[~held_out[starts]]
+    start = graph.ids[[starts[rng.integers(len(starts))]]].tolist()[0]
+    arguments = {"seed": seed_of("sampler", setup.sampler.name), "start": start}
+    share = scoring.protocol.holdout
+    if held_out is None and share:
+        held_out = hold_out(graph, share, seed=seed_of("holdout"), spare=start)
+    elif held_out is not None and not share:  # this task's model may read the test nodes too
+        arguments["exclude"] = held_out
+    source = GraphSource(shown, held_out=held_out if share else None, hide=scoring.protocol.hide)
+    blank = Draw(np.empty(0, np.int64), None, held_out, seed_of("model"), group=group)
+    return Crawls(sampler, source, **arguments), blank
+
+
+def _rows(
+    graph: AttributedGraph,
+    scorers: Mapping[int, Scorer],
+    curves: list[Curve],
+    crawls: Crawls,
+    blank: Draw,
+) -> Iterator[tuple]:
+    """Crawl and score, from the smallest size on. Equal samples share their scores."""
+    group = blank.group
+    most = graph.n_nodes if group is None or group.where is None else len(group.members)
+    asked: dict[tuple[int, str], list[Curve]] = {}
     for curve in curves:
-        for size, count in curve.sizes.items():
-            tasks.setdefault((count, float(size)), {}).update(dict.fromkeys(curve.tasks.items()))
-    for count, size in sorted(tasks):
-        yield size, count, list(tasks[count, size])
-
-
-class _Crawls:
-    """Samples of one source from one seed, each with the CPU seconds that its crawl took."""
-
-    def __init__(self, sampler: Sampler, source: GraphSource, **arguments: Any) -> None:
-        self.sampler, self.source, self.arguments = sampler, source, arguments
-        self.crawled: dict[int, tuple[Sample, float]] = {}
-
-    def crawl(self, count: int) -> tuple[Sample, float]:
-        if count not in self.crawled:
-            size = min(count, self.source.population or count)
-            began = time.thread_time()
-            sample = self.sampler.sample(self.source, size=size, **self.arguments)
-            self.crawled[count] = sample, time.thread_time() - began
-        return self.crawled[count]
-
-    def of_size(self, count: int) -> tuple[Sample, float]:
-        if count in self.crawled or not self.sampler.nested:
-            return self.crawl(count)
-        largest, _ = self.crawled[max(self.crawled)]
-        return largest.head(count), np.nan
+        for count in set(curve.scoring.sizes.values()):
+            asked.setdefault((count, curve.budget.label), []).append(curve)
+    limits = {k: each[0].budget.limits(graph.n_nodes, min(k[0], most)) for k, each in asked.items()}
+    samples = {key: crawls.sample(key[0], limits[key]) for key in sorted(asked, reverse=True)}
+    known: dict[Hashable, Scores] = {}
+    for count, budget in sorted(asked):
+        sample, seconds = samples[count, budget]
+        positions, weights = graph.positions(sample.nodes), sample.weights
+        draw = replace(blank, rows=positions, weights=weights, sample=sample)
+        content = positions.tobytes(), None if weights is None else weights.tobytes(), sample.cost
+        shortfall = ""
+        if len(sample) < count:
+            shortfall = sample.stop_reason or f"Only {crawls.available:,} nodes are not held out."
+        facts = (count, len(sample), *(getattr(sample.cost, name) for name in COSTS), seconds)
+        for curve in asked[count, budget]:
+            if (curve.place, content) not in known:
+                known[curve.place, content] = scorers[curve.place](draw)
+            scores = known[curve.place, content]
+            note = f"{shortfall} {scores.note}".strip()
+            for size in (size for size, n in curve.scoring.sizes.items() if n == count):
+                for metric, value in scores.values.items():
+                    scored = float(value), float(scores.ceilings.get(metric, np.nan)), *facts, note
+                    conditions = size.unit, budget, limits[count, budget]
+                    yield size.number, curve.task, str(metric), *scored, *conditions
