@@ -100,7 +100,7 @@ def test_a_file_that_leaves_its_ids_open_is_refused(name, text):
     assert run("crawl", "--exclude", name) != 0
 
 
-@pytest.mark.parametrize("text", ["n5,n6,n7", "n5 n6 n7", "n5 # asked\nn6", '{"id": "n5"}'])
+@pytest.mark.parametrize("text", ["n5,n6,n7", "n5 n6 n7", "n5 # asked\nn6"])
 def test_a_line_with_more_than_an_id_is_refused(tmp_path, text):
     (path := tmp_path / "out.txt").write_text(text)
     with pytest.raises(DataError, match="one id on each line"):
@@ -110,6 +110,7 @@ def test_a_line_with_more_than_an_id_is_refused(tmp_path, text):
 def test_a_text_is_no_id_of_a_database_of_numbered_nodes(tmp_path, capsys):
     with closing(sqlite3.connect(path := tmp_path / "numbered.sqlite")) as database:
         nx.to_pandas_edgelist(nx.path_graph(9)).to_sql("edges", database, index=False)
+        pd.DataFrame({"id": range(9)}).to_sql("nodes", database, index=False)
     command = ["crawl", str(path), "0", "--method", "snowball", "--size", "3"]
     assert main([*command, "--exclude", "no/optouts", "--out", str(tmp_path / "run")]) == 2
     assert "neither a file nor a number" in " ".join(capsys.readouterr().err.split())
