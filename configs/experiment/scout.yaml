@@ -1,6 +1,8 @@
 # @package _global_
 # Scout against SI and the re-weighted walk.
 trials: 100
+budgets: [null]
+reference: scout
 sizes: [0.05]
 samplers: [scout, si, random_walk, walk_select]
 tasks: [attribute_coverage, cluster_coverage, classification, regression, distribution]

@@ -1,6 +1,8 @@
 # @package _global_
 # What scout's parts contribute, and how it fares under budgets and noise.
 trials: 30
+budgets: [null]
+reference: scout
 sizes: [0.05]
 datasets: [facebook, nsf_05050000, openflights, twitch_engb]
 samplers: [scout, si, random_walk, walk_select]

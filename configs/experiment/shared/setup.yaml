@@ -1,6 +1,7 @@
 # @package _global_
 # What the paper's experiments have in common. A part that omits a key gets it from here.
 trials: 100
+budgets: [null]
 samplers: [si, bal, random_walk, mhrw, snowball, forest_fire, expansion, edge, uniform]
 sizes: [0.01, 0.02, 0.03, 0.05, 0.07, 0.1]
 datasets:

@@ -1,10 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.results import Results
-from sampler.study.summary import COSTS
+from tests.study.exhibits.rows import PLAIN
 
 CLUSTERS = "cluster_coverage_k32"
 
@@ -16,10 +18,7 @@ def results_of(scores, part, metric=CLUSTERS, **facts):
         for (dataset, sampler), values in scores.items()
         for trial, value in enumerate(values)
     ]
-    table = pd.DataFrame(rows).assign(
-        size=0.05, task="t", metric=metric, ceiling=1.0, size_nodes=5, n_nodes=5, note=""
-    )
-    table = table.assign(seconds=table["value"], **dict.fromkeys(COSTS, 1))
+    table = pd.DataFrame(rows).assign(metric=metric, seconds=1.0, **PLAIN)
     datasets = {name: {"edges": 9, **facts.get(name, {})} for name in table["dataset"]}
     methods = {label: label.partition("(")[0] for label in table["sampler"]}
     return Results(table, datasets, methods, exhibits=[part])
@@ -43,6 +42,18 @@ def test_table_2_averages_a_family_and_marks_only_clear_differences():
             "mhrw": "+1%",
         }
     }
+    numbers = exhibit.numbers.set_index("sampler")
+    assert numbers.loc["edge", ["mean", "change"]].tolist() == pytest.approx([0.6, -0.25])
+
+
+def test_each_budget_has_a_table_of_its_own():
+    free = results_of({("g", "si"): [0.8], ("g", "edge"): [0.4]}, "table2")
+    paid = free.table.assign(budget="neighbor_queries=9", value=[0.2, 0.3])
+    first, second = paper_exhibits(replace(free, table=pd.concat([paid, free.table])))
+    assert (first.name, first.table.iloc[0].tolist()) == ("table2", ["0.800", "-50%"])
+    assert second.table.iloc[0].tolist() == ["0.200", "+50%"]
+    assert "no budget" in first.caption
+    assert "9 neighbor queries" in second.caption
 
 
 def test_a_trial_that_failed_on_one_graph_is_left_out_of_its_family():

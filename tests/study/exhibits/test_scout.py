@@ -3,20 +3,17 @@ import pandas as pd
 
 from sampler.study.records.merge import merge_results
 from sampler.study.report.exhibits.scout import EXHIBITS, scout_exhibits
-from sampler.study.report.sections import build_sections
 from sampler.study.results import Results
-from sampler.study.statistics.comparison import compare
-from sampler.study.summary import COSTS, summarize
+from tests.study.exhibits.rows import PLAIN
 from tests.study.exhibits.test_experiments import run
 
 WOBBLE = np.tile([-0.01, 0.01], 10)
 
 
-def results_of(part, metric, scores):
+def results_of(part, metric, scores, **columns):
     """`scores` has a value for each trial, by sampler."""
     table = pd.DataFrame(scores).rename_axis("trial").melt(var_name="sampler", ignore_index=False)
-    table = table.reset_index().assign(dataset="g", size=0.05, task="t", metric=metric, ceiling=1.0)
-    table = table.assign(size_nodes=5, n_nodes=5, seconds=1.0, **dict.fromkeys(COSTS, 1))
+    table = table.reset_index().assign(dataset="g", metric=metric, seconds=1.0, **PLAIN | columns)
     return Results(
         table,
         {"g": {"skipped": []}},
@@ -39,9 +36,11 @@ def test_only_clear_differences_are_marked():
     assert exhibit.table.iloc[0].tolist() == ["0.500", "0.400*", "0.501"]
 
 
-def test_a_noise_curve_joins_a_samplers_labels_even_across_jobs():
-    levels = {"si [noise.blank=0.3]": 0.6, "si": 0.9, "si [noise.blank=0.1]": 0.8}
-    jobs = {k: results_of("scout_blank", "tuple_coverage", {k: [v]}) for k, v in levels.items()}
+def test_a_noise_curve_joins_the_levels_of_several_jobs():
+    jobs = {
+        str(level): results_of("scout_blank", "tuple_coverage", {"si": [score]}, noise_blank=level)
+        for level, score in {0.3: 0.6, 0.0: 0.9, 0.1: 0.8}.items()
+    }
     (exhibit,) = scout_exhibits(merge_results(jobs))
     (curve,) = exhibit.figure.axes[0].lines
     assert curve.get_xydata().tolist() == [[0, 0.9], [0.1, 0.8], [0.3, 0.6]]
@@ -56,12 +55,16 @@ def test_the_experiments_give_every_exhibit_from_its_own_part():
     assert list(built["scout_structure"].table) == columns
 
 
-def test_a_crowded_figure_leaves_conditions_to_the_table():
-    scores = {"si": [0.5]} | {f"si [budget.queries={n}]": [0.4] for n in range(24)}
-    results = results_of("any", "tuple_coverage", scores)
-    results.datasets["g"] |= {"nodes": 100, "edges": 9, "schema": {}}
-    results.table["note"] = ""
-    summary = summarize(results.table)
-    curves, table = build_sections(results, summary, compare(results, summary))[-1].exhibits
-    assert [text.get_text() for text in curves.figure.legends[0].get_texts()][1:] == ["ceiling"]
-    assert len(table.table) == len(scores) + 1
+def test_a_budget_curve_stands_at_the_budgets_that_were_run():
+    jobs = {
+        str(limit): results_of(
+            "scout_charged",
+            "tuple_coverage",
+            {"scout": [score]},
+            budget=f"queries={limit}",
+            max_queries=limit,
+        )
+        for limit, score in {50: 0.7, 10: 0.4}.items()
+    }
+    (exhibit,) = scout_exhibits(merge_results(jobs))
+    assert exhibit.figure.axes[0].lines[0].get_xydata().tolist() == [[10, 0.4], [50, 0.7]]

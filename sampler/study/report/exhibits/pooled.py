@@ -5,8 +5,9 @@ from functools import cached_property
 
 import pandas as pd
 
-from sampler.study.records.record import Record
-from sampler.study.summary import COSTS, summarize
+from sampler.study.records.record import COSTS, Record
+from sampler.study.report.exhibits.recipe import NoRows
+from sampler.study.summary import SIZE, summarize
 
 SHARE = 0.05
 VARIANTS = ("si", "si_star", "bal", "si_delta")
@@ -16,27 +17,25 @@ FAMILIES = ("nsf", "twitch", "patents")
 CLUSTERS, TUPLES, DISTANCE = "cluster_coverage_k32", "tuple_coverage", "distribution_distance"
 
 
-class NoRows(Exception):
-    """The results hold nothing for an exhibit."""
-
-
 class Pooled:
-    """`table` and `summary` hold, for each family, the mean over its graphs within each trial."""
+    """`table` and `summary` hold, for each family, the mean over its graphs within each trial.
 
-    def __init__(self, results: Record) -> None:
-        self.results = results
+    `rows` are those of the results under one budget and one level of noise.
+    """
+
+    def __init__(self, results: Record, rows: pd.DataFrame) -> None:
+        self.results, self.rows = results, rows
         self.methods = results.samplers
         # Parts may reach one metric through two tasks, such as two lists of k.
-        self.graphs = results.table.drop_duplicates(
-            ["dataset", "sampler", "trial", "size", "metric"]
-        ).assign(task="paper")
+        keys = ["dataset", "sampler", "trial", *SIZE, "metric"]
+        self.graphs = rows.drop_duplicates(keys).assign(task="paper")
 
     @cached_property
     def table(self) -> pd.DataFrame:
         names = [name for name in self.results.datasets if not name.startswith(SUITE_PREFIX)]
         rows = self.graphs[self.graphs["dataset"].isin(names)]
         families = rows["dataset"].map(_families(names))
-        keys = ["sampler", "size", "task", "metric", "trial"]
+        keys = ["sampler", *SIZE, "task", "metric", "trial"]
         groups = rows.groupby([families, *keys], sort=False)
         table = groups[["value", "ceiling", "size_nodes", "n_nodes", *COSTS]].mean()
         # A trial that lacks one of the graphs would be a mean over other graphs.

@@ -1,6 +1,5 @@
 """The paper's figures."""
 
-from collections.abc import Mapping
 from math import ceil
 
 import numpy as np
@@ -59,14 +58,14 @@ def cluster_counts(pooled: Pooled) -> Figure:
     counts = {f"cluster_coverage_k{k}": k for k in CLUSTER_COUNTS}
     rows = select(pooled.summary, counts, pooled.compared, SHARE)
     rows = rows.assign(clusters=rows["metric"].map(counts), metric="cluster_coverage")
-    figure = panels(rows, pooled.methods, x="clusters")
+    figure = panels(rows, pooled, x="clusters")
     for axes in figure.axes:
         axes.set_xscale("log", base=2)
         axes.set_xticks(CLUSTER_COUNTS, map(str, CLUSTER_COUNTS))
     return figure
 
 
-def panels(rows: pd.DataFrame, methods: Mapping[str, str], x: str = "size") -> Figure:
+def panels(rows: pd.DataFrame, pooled: Pooled, x: str = "size") -> Figure:
     """Curves from summary rows, with the panels of one metric together."""
     groups = [
         panel
@@ -75,10 +74,10 @@ def panels(rows: pd.DataFrame, methods: Mapping[str, str], x: str = "size") -> F
     ]
     figure, all_axes = grid(len(groups))
     for axes, panel in zip(all_axes, groups, strict=True):
-        draw_curves(axes, panel, methods, x=x)
+        draw_curves(axes, panel, pooled.methods, x=x)
         axes.set(title=panel["dataset"].iloc[0], ylabel=readable(panel["metric"].iloc[0]))
         style_axes(axes)
-    add_legend(figure, rows, methods)
+    add_legend(figure, rows, pooled.methods, pooled.results.access)
     return figure
 
 
@@ -91,9 +90,9 @@ def grid(count: int) -> tuple[Figure, list[Axes]]:
 
 def _against_size(pooled: Pooled, metrics: list[str], samplers: list[str]) -> Figure:
     rows = select(pooled.summary, metrics, samplers)
-    # The larger shares are there to find where a baseline matches SI. The paper stops at 10%.
+    # The paper stops at 10%. Stored results may go on, for the baselines alone.
     shown = rows["size"] <= LARGEST_SHARE
-    return panels(rows[shown] if shown.any() else rows, pooled.methods)
+    return panels(rows[shown] if shown.any() else rows, pooled)
 
 
 def picks(pooled: Pooled) -> Figure:
@@ -169,7 +168,7 @@ def _tree(axes: Axes, rows: np.ndarray, *, upright: bool) -> list[int]:
 
 
 def run_times(pooled: Pooled) -> Figure:
-    timed = pooled.results.table.dropna(subset="seconds")
+    timed = pooled.rows.dropna(subset="seconds")
     rows = select(timed, [CLUSTERS], pooled.compared, SHARE)
     times = 1000 * rows.pivot_table("seconds", "dataset", "sampler", "median", sort=False)
     facts = pooled.results.datasets
@@ -185,5 +184,5 @@ def run_times(pooled: Pooled) -> Figure:
     axes.set(xscale="log", xlabel="Median CPU time of one crawl (ms)")
     axes.xaxis.set_major_formatter(lambda time, _: f"{time:g}")
     style_axes(axes)
-    add_legend(figure, rows.assign(ceiling=np.nan), pooled.methods)
+    add_legend(figure, rows.assign(ceiling=np.nan), pooled.methods, pooled.results.access)
     return figure

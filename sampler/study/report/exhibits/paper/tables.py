@@ -8,39 +8,45 @@ from sampler.study.report.exhibits.pooled import (
     EVERY_STEP,
     SHARE,
     TUPLES,
-    NoRows,
     Pooled,
     select,
 )
-from sampler.study.statistics.differences import choose_reference, paired_differences
+from sampler.study.report.exhibits.recipe import NoRows, Table
+from sampler.study.statistics.differences import ALPHA, choose_reference, paired_differences
 from sampler.study.style.names import readable
 from sampler.study.summary import summarize
 from sampler.tasks.structure import Structure
 
 HEADLINE_METRICS = (CLUSTERS, TUPLES, DISTANCE, "weighted_f1", "r2", "pearson_r2")
+MEANS = ["dataset", "metric", "sampler", "mean", "ci_low", "ci_high"]
 
 
-def relative_to_si(pooled: Pooled) -> pd.DataFrame:
+def relative_to_si(pooled: Pooled) -> Table:
     rows = select(pooled.table, HEADLINE_METRICS, pooled.compared, SHARE)
     reference = choose_reference(rows["sampler"].unique())
-    base = rows[rows["sampler"] == reference].groupby(["dataset", "metric"], as_index=False)
-    base = base["value"].mean()
-    cells = [base.assign(sampler=reference, cell=base["value"].map("{:z.3f}".format))]
-    if rows["sampler"].nunique() > 1:
-        gaps = paired_differences(rows, reference).merge(base)
-        change = (gaps["difference"] / gaps["value"].abs()).map("{:+z.0%}".format)
-        marks = ((gaps["ci_low"] > 0) | (gaps["ci_high"] < 0)).map({True: "*", False: ""})
-        cells.append(gaps.assign(cell=(change + marks).where(gaps["value"] != 0, "")))
-    return _by_sampler(pd.concat(cells), HEADLINE_METRICS)
+    means = summarize(rows)[MEANS[:4]]
+    base = means[means["sampler"] == reference].drop(columns="sampler")
+    gaps = paired_differences(rows, reference).merge(base)
+    gaps["change"] = (gaps["difference"] / gaps["mean"].abs()).where(gaps["mean"] != 0)
+    numbers = means.merge(gaps[[*MEANS[:3], "change", "p_value"]], "left")
+    cells = [
+        f"{mean:z.3f}" if label == reference else f"{change:+z.0%}{'*' * (p_value < ALPHA)}"
+        for label, mean, change, p_value in numbers[["sampler", "mean", "change", "p_value"]].values
+    ]
+    shown = numbers.assign(cell=cells, is_other=numbers["sampler"] != reference)
+    shown["cell"] = shown["cell"].mask(shown["is_other"] & shown["change"].isna(), "")
+    return Table(
+        _by_sampler(shown.sort_values("is_other", kind="stable"), HEADLINE_METRICS), numbers
+    )
 
 
-def structure(pooled: Pooled) -> pd.DataFrame:
+def structure(pooled: Pooled) -> Table:
     rows = select(pooled.summary, Structure.lower_is_better, pooled.compared, SHARE)
     cells = rows.assign(cell=rows["mean"].map("{:z.2f}".format))
-    return _by_sampler(cells, Structure.lower_is_better)
+    return Table(_by_sampler(cells, Structure.lower_is_better), rows[MEANS])
 
 
-def thresholds(pooled: Pooled) -> pd.DataFrame:
+def thresholds(pooled: Pooled) -> Table:
     prefix = f"{CLUSTERS}_f"
     metrics = [metric for metric in pooled.summary["metric"].unique() if metric.startswith(prefix)]
     rows = select(pooled.summary, metrics, pooled.compared)
@@ -48,10 +54,10 @@ def thresholds(pooled: Pooled) -> pd.DataFrame:
     keys = ["dataset", "threshold"]
     table = rows.pivot_table("mean", keys, "sampler", sort=False)
     table["ceiling"] = rows.groupby(keys)["ceiling"].max()
-    return table.map("{:z.3f}".format).rename_axis(columns=None)
+    return Table(table.map("{:z.3f}".format).rename_axis(columns=None), table)
 
 
-def refresh(pooled: Pooled) -> pd.DataFrame:
+def refresh(pooled: Pooled) -> Table:
     rows = select(pooled.graphs, [CLUSTERS, TUPLES], ["si", EVERY_STEP], SHARE)
     if rows["sampler"].nunique() < 2:
         raise NoRows
@@ -66,7 +72,9 @@ def refresh(pooled: Pooled) -> pd.DataFrame:
         "inside its band": inside.map({True: "yes", False: "no"}),
         "paired difference": _with_margin(gaps["difference"], gaps["ci_high"]),
     }
-    return pd.DataFrame(table).rename(index=readable, level="metric")
+    numbers = exact[MEANS[3:]].add_prefix("refresh_1_").assign(default_mean=default["mean"])
+    numbers = numbers.join(gaps[["difference", "ci_low", "ci_high", "p_value"]])
+    return Table(pd.DataFrame(table).rename(index=readable, level="metric"), numbers)
 
 
 def _with_margin(middle: pd.Series, high: pd.Series) -> pd.Series:
