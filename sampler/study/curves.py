@@ -1,6 +1,7 @@
 """Scores against sample size or query cost, with one look for a sampler in every figure."""
 
 from collections.abc import Mapping
+from itertools import cycle
 from math import floor, log10
 
 import pandas as pd
@@ -10,12 +11,20 @@ from matplotlib.legend import Legend
 from matplotlib.lines import Line2D
 from matplotlib.ticker import FixedLocator, MaxNLocator, NullLocator
 
+from sampler.study.records.access import LINKS
+from sampler.study.records.record import CONDITIONS
 from sampler.study.style.looks import Look, sampler_looks
-from sampler.study.style.names import readable
-from sampler.study.summary import BOTH_QUERIES, random_access
+from sampler.study.style.names import readable, setting_text
+from sampler.study.summary import BOTH_QUERIES, keys_in
 
 FONT_SIZE = 8
 QUERY_AXES = {"neighbor_queries": "Neighbor queries", BOTH_QUERIES: "Neighbor + attribute queries"}
+LIMIT_AXES = {
+    "max_neighbor_queries": "Budget (neighbor queries)",
+    "max_attribute_queries": "Budget (attribute queries)",
+    "max_queries": "Budget (all queries)",
+}
+SETTING_DASHES = ("-", "--", ":", "-.")
 CEILING: Look = {"color": "#444444", "ls": (0, (1, 1.5)), "lw": 1.1}
 
 
@@ -25,16 +34,22 @@ def draw_curves(
     """A curve with its 95% band for each sampler in `rows`, which come from `summarize`.
 
     `methods` is `Results.samplers`. `x` is "size", a key of `QUERY_AXES`, or any other column.
-    Ceilings are drawn against size only, since they bound a size and not a cost.
+    Ceilings are drawn against size only, since they bound a size and not a cost. Where a sampler
+    ran under several budgets or noise levels that `x` does not part, each has its own dashes.
     """
     looks = sampler_looks(methods)
-    if x == "size" and (rows["size"] == rows["size_nodes"]).any():
+    if x == "size" and (rows["size"] >= 1).any():
         x = "size_nodes"
     order = "size_nodes" if x in QUERY_AXES else x
-    curves = rows.groupby("sampler", sort=False)
+    conditions = keys_in(rows, CONDITIONS) if rows.duplicated(["sampler", order]).any() else []
+    settings = dict.fromkeys(rows[conditions].itertuples(index=False, name=None))
+    dashes = dict(zip(settings, cycle(SETTING_DASHES))) if len(settings) > 1 else {}
+    curves = rows.groupby(["sampler", *conditions], sort=False)
     one_size = x in ("size", "size_nodes") and rows[x].nunique() == 1
-    for place, (label, curve) in enumerate(curves):
+    for place, ((label, *setting), curve) in enumerate(curves):
         look, ranks = looks[str(label)], curve[order].to_numpy().argsort()
+        if dashes:
+            look = look | {"ls": dashes[tuple(setting)]}
         at, mean, low, high = (curve[c].to_numpy()[ranks] for c in (x, "mean", "ci_low", "ci_high"))
         if one_size:  # side by side around the only tick, or they would hide each other
             at = at * (0.95 + 0.1 * (place + 0.5) / len(curves))
@@ -43,7 +58,9 @@ def draw_curves(
             axes.fill_between(at, low, high, color=look["color"], alpha=0.14, linewidth=0)
         else:
             axes.vlines(at, low, high, color=look["color"], alpha=0.3, linewidth=3)
-    if x in QUERY_AXES:
+    for key, style in dashes.items():  # for the legend
+        axes.plot([], [], color="#444444", lw=1.1, ls=style, gid="key", label=setting_text(*key))
+    if x in QUERY_AXES | LIMIT_AXES:
         _query_axis(axes, rows[x])
     else:
         _draw_ceiling(axes, rows, x)
@@ -53,7 +70,7 @@ def draw_curves(
     if x == "size":
         axes.xaxis.set_major_formatter(lambda share, _: f"{100 * share:g}%")
     titles = {"size": "Sample size (share of nodes)", "size_nodes": "Sample size (nodes)"}
-    axes.set_xlabel((titles | QUERY_AXES).get(x, readable(x)))
+    axes.set_xlabel((titles | QUERY_AXES | LIMIT_AXES).get(x, readable(x)))
     if rows["metric"].nunique() == 1:
         axes.set_ylabel(readable(rows["metric"].iloc[0]))
     style_axes(axes)
@@ -69,15 +86,21 @@ def style_axes(axes: Axes) -> None:
     axes.spines[["top", "right"]].set_visible(False)
 
 
-def add_legend(figure: Figure, rows: pd.DataFrame, methods: Mapping[str, str]) -> Legend:
-    """Name the samplers of `rows` below the panels, in as many columns as fit."""
-    looks, jumping = sampler_looks(methods), random_access(rows)
-    shown = set(rows["sampler"])
-    entries = [
-        (f"{label} (random access)" if label in jumping else label, looks[label])
-        for label in methods
-        if label in shown
-    ]
+def add_legend(
+    figure: Figure,
+    rows: pd.DataFrame,
+    methods: Mapping[str, str],
+    access: Mapping[str, str] | None = None,
+) -> Legend:
+    """Name the samplers of `rows` below the panels. `access` is `Results.access`."""
+    looks, shown = sampler_looks(methods), set(rows["sampler"])
+    marks = {label: f" ({kind})" for label, kind in (access or {}).items() if kind != LINKS}
+    entries = [(label + marks.get(label, ""), looks[label]) for label in methods if label in shown]
+    keys = [line for axes in figure.axes for line in axes.lines if line.get_gid() == "key"]
+    entries += {
+        str(line.get_label()): {"color": line.get_color(), "ls": line.get_linestyle(), "lw": 1.1}
+        for line in keys
+    }.items()
     if rows["ceiling"].notna().any():
         entries.append(("ceiling", CEILING))
     column_inches = 0.55 + 0.062 * max(len(label) for label, _ in entries)

@@ -6,18 +6,22 @@ import numpy as np
 import pandas as pd
 from scipy.special import stdtrit
 
-from sampler import samplers
-from sampler.study.records.record import COSTS
+from sampler.study.records.record import CONDITIONS, COSTS, LIMITS
 
-KEYS = ["dataset", "sampler", "size", "size_nodes", "task", "metric"]
-CURVE = ["dataset", "task", "metric", "sampler"]
+SIZE = ["size", "size_unit"]
+# Samplers compete where these and the dataset are equal. Only a study with parts has `part`.
+CONTEST = ["part", "task", "metric", *CONDITIONS, *SIZE]
 BOTH_QUERIES = "neighbor_and_attribute_queries"
 HEADLINE_SHARE = 0.05
 
 
+def keys_in(rows: pd.DataFrame, keys: list[str]) -> list[str]:
+    return [key for key in keys if key in rows]
+
+
 def summarize(table: pd.DataFrame) -> pd.DataFrame:
-    """Student's t interval of each mean. `trials` counts those that gave a value."""
-    groups = table.groupby(KEYS, sort=False)
+    """Student's t interval of each mean. `trials` gave a value, and `unscored` ones gave NaN."""
+    groups = table.groupby(keys_in(table, ["dataset", "sampler", *CONTEST]), sort=False)
     summary = groups["value"].agg(mean="mean", trials="count")
     # In a unit of each group's own, so that huge or tiny scores can be squared.
     values, group = table["value"].to_numpy(float), groups.ngroup().to_numpy()
@@ -27,30 +31,21 @@ def summarize(table: pd.DataFrame) -> pd.DataFrame:
     half = stdtrit(summary["trials"] - 1, 0.975) * error
     summary.insert(1, "ci_low", summary["mean"] - half)
     summary.insert(2, "ci_high", summary["mean"] + half)
-    summary["ceiling"] = groups["ceiling"].mean()
-    summary = summary.join(groups[["n_nodes", *COSTS]].mean())
+    summary["unscored"] = groups.size() - summary["trials"]
+    summary["size_nodes"] = groups["size_nodes"].max()
+    summary = summary.join(groups[keys_in(table, ["ceiling", "n_nodes", *COSTS, *LIMITS])].mean())
     summary[BOTH_QUERIES] = summary["neighbor_queries"] + summary["attribute_queries"]
     return summary.reset_index()
 
 
-def random_access(rows: pd.DataFrame) -> set[str]:
-    """The samplers in these summary rows that reach nodes without following links."""
-    unlinked = (rows["neighbor_queries"] == 0) & (rows["n_nodes"] > 1)
-    return set(rows.loc[unlinked | (rows["random_queries"] > 0), "sampler"])
-
-
-def beyond_links(rows: pd.DataFrame, methods: Mapping[str, str]) -> set[str]:
-    """The samplers in these summary rows that use random access, search or the whole graph."""
-    built_in = (getattr(samplers, name) for name in samplers.__all__)
-    whole = {cls.name for cls in built_in if "all_nodes" in getattr(cls, "needs", ())}
-    others = rows["sampler"].map(methods).isin(whole) | (rows["search_queries"] > 0)
-    return random_access(rows) | set(rows.loc[others, "sampler"])
-
-
 def headline_rows(summary: pd.DataFrame, graph_nodes: Mapping[str, int]) -> pd.DataFrame:
-    """Each curve's row at the size nearest to 5%, with that size as a `share` of the graph."""
-    whole = summary["dataset"].map(graph_nodes).astype(float)
-    rows = summary.assign(share=summary["size_nodes"] / whole)
-    rows["distance"] = (rows["share"] - HEADLINE_SHARE).abs().round(12)
-    nearest = rows.sort_values(["distance", "size_nodes", "size"]).drop_duplicates(CURVE)
-    return nearest.sort_index().drop(columns="distance")
+    """The rows at one size for all samplers and graphs: of the sizes run most, the nearest to 5%.
+
+    They gain that size as a `share` of their graph.
+    """
+    rows = summary.assign(share=summary["size_nodes"] / summary["dataset"].map(graph_nodes))
+    keys = keys_in(rows, CONTEST)
+    distances = rows.assign(off=(rows["share"].astype(float) - HEADLINE_SHARE).abs().round(12))
+    sizes = distances.groupby(keys)["off"].agg(runs="size", off="mean").reset_index()
+    sizes = sizes.sort_values(["runs", "off", "size"], ascending=[False, True, True])
+    return rows.merge(sizes.drop_duplicates([key for key in keys if key not in SIZE])[keys])

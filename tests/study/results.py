@@ -3,13 +3,15 @@
 import numpy as np
 import pandas as pd
 
+from sampler.study.records.record import COSTS, LIMITS
 from sampler.study.results import Results
-from sampler.study.summary import COSTS
 
 
 def results_of(scores, datasets=("g",), task="cover", metric="m", columns=None, **fields):
     """`scores` has, by sampler and node count, a value for each trial. Graphs have 100 nodes."""
     fixed = {"task": task, "metric": metric, "note": "", "ceiling": np.nan, "seconds": np.nan}
+    fixed |= {"budget": "", "noise_blank": 0.0, "noise_corrupt": 0.0, "size_unit": "share"}
+    fixed |= dict.fromkeys(LIMITS, np.nan)
     table = pd.DataFrame(
         {"dataset": dataset, "sampler": sampler, "trial": trial, "size": nodes / 100}
         | fixed
@@ -24,7 +26,21 @@ def results_of(scores, datasets=("g",), task="cover", metric="m", columns=None, 
     )
     facts = {"nodes": 100, "edges": 200, "schema": {"numeric": ["x"]}, "skipped": []}
     methods = {label: label.partition("(")[0] for label in scores}
-    return Results(table, dict.fromkeys(datasets, facts), methods, **fields)
+    access = {label: "random access" if label == "uniform" else "links" for label in scores}
+    return Results(table, dict.fromkeys(datasets, facts), methods, **{"access": access} | fields)
+
+
+def under(queries):
+    """The `columns` of a budget of neighbor queries."""
+    return {"budget": f"neighbor_queries={queries}", "max_neighbor_queries": float(queries)}
+
+
+def joined(*every, **fields):
+    facts = {
+        name: {key: value for each in every for key, value in getattr(each, name).items()}
+        for name in ("datasets", "samplers", "access")
+    }
+    return Results(pd.concat([each.table for each in every], ignore_index=True), **facts | fields)
 
 
 def alike(*samplers, values=(0.1, 0.4, np.nan, 0.7), **options):

@@ -11,7 +11,8 @@ class Exhibit:
     """A figure, a table or both. `name` names its files; the title and caption are plain text.
 
     A table's index is shown as its first columns, unless it merely numbers the rows. With
-    `bold`, which flags its cells, it is written as a whole LaTeX table with the caption.
+    `bold`, which flags its cells, it is written as a whole LaTeX table with the caption. A `long`
+    one is written as blocks between which pages can break. `numbers` takes its place in the CSV.
     """
 
     name: str
@@ -20,6 +21,8 @@ class Exhibit:
     figure: Figure | None = None
     table: pd.DataFrame | None = None
     bold: pd.DataFrame | None = None
+    numbers: pd.DataFrame | None = None
+    long: bool = False
 
     @classmethod
     def of(cls, name: str, title: str, caption: str, shown: Figure | pd.DataFrame) -> "Exhibit":

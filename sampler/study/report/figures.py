@@ -1,6 +1,7 @@
 """Grids of curves and rank diagrams, as wide as a page of a paper."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
 from math import ceil
 from textwrap import fill
 
@@ -10,75 +11,149 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from sampler.study.curves import FONT_SIZE, QUERY_AXES, add_legend, draw_curves, style_axes
-from sampler.study.statistics.ranks import FEWEST_DATASETS, Ranking
-from sampler.study.style.looks import Look, sampler_looks
-from sampler.study.style.names import readable
+from sampler.study.curves import FONT_SIZE, add_legend, draw_curves
+from sampler.study.records.record import CONDITIONS, LIMITS
+from sampler.study.report.findings import NOISE, least_noise
+from sampler.study.statistics.comparison import Comparison
+from sampler.study.statistics.ranks import Ranking
+from sampler.study.statistics.sweeps import Sweep, find_sweeps, samplers_in_order
+from sampler.study.style.looks import Look
+from sampler.study.style.names import readable, setting_text, size_text, subject
+from sampler.study.summary import SIZE, headline_rows
 
 WIDTH = 7.2  # inches
-DATASETS_PER_ROW = 4
 
 
-def cost_figure(rows: pd.DataFrame, methods: Mapping[str, str]) -> Figure:
-    """A row for each metric in these summary rows: against size, then against each query count."""
-    by_metric = rows.groupby("metric", sort=False)
-    figure = _page(rows, methods, len(by_metric), 3, panel_height=1.55)
-    for line, (metric, curves) in enumerate(by_metric):
-        panels = figure.axes[3 * line : 3 * line + 3]
-        for axes, x in zip(panels, ("size", *QUERY_AXES), strict=True):
-            _draw(axes, curves, methods, x)
-        panels[0].set_ylabel(fill(readable(metric), 28))
-    figure.subplots_adjust(wspace=0.24)
+@dataclass(frozen=True)
+class View:
+    """Summary rows to draw against `x`. `held` says what is the same in all of them."""
+
+    rows: pd.DataFrame
+    x: str
+    held: str
+    swept: str = ""  # the name of the parameter in the column `level`
+    series: dict[str, str] = field(default_factory=dict)  # the curves that join a sweep's labels
+
+
+def views(rows: pd.DataFrame, comparison: Comparison) -> list[View]:
+    """One metric against size under each budget, or against the budget if there are several."""
+    rows = least_noise(rows)
+    paid = rows[rows["budget"] != ""]
+    several = paid["budget"].nunique() > 1
+    sized = (rows[rows["budget"] == ""] if several else rows).groupby("budget")
+    found = [View(each, "size", setting_text(*each[CONDITIONS].iloc[0])) for _, each in sized]
+    if several:
+        paid = _at_one_size(paid, comparison).assign(ceiling=np.nan)
+        kinds = paid[LIMITS].notna()
+        for _, each in paid.groupby([kinds[limit] for limit in LIMITS], sort=False):
+            limit = str(each[LIMITS].nunique().idxmax())
+            found.append(View(each, limit, size_text(*each[SIZE].iloc[0])))
+    return found
+
+
+def swept_views(rows: pd.DataFrame, comparison: Comparison) -> Iterator[tuple[str, View]]:
+    """Each score in `rows` against each number that varies, with a name for its file."""
+    rows = rows[rows["budget"] == min(rows["budget"].unique(), key=bool)].assign(ceiling=np.nan)
+    for key, other in (NOISE, NOISE[::-1]):
+        if (each := rows[rows[other] == rows[other].min()])[key].nunique() > 1:
+            for _, shown in each.assign(level=each[key]).groupby(["task", "metric"], sort=False):
+                shown = _at_one_size(shown, comparison)
+                yield key, View(shown, "level", _held(shown.assign(**{key: 0})), readable(key))
+    for sweep in find_sweeps(comparison.results):
+        for view in _swept(least_noise(rows), sweep, comparison):
+            yield f"{sweep.column.replace('metric', 'task')}_{sweep.key}", view
+
+
+def _swept(rows: pd.DataFrame, sweep: Sweep, comparison: Comparison) -> Iterator[View]:
+    """A sampler that the sweep leaves alone is a level line."""
+    names = sweep.series
+    if of_samplers := sweep.column == "sampler":
+        names = {label: f"{name} by {sweep.key}" for label, name in names.items()}
+    labels = rows[sweep.column]
+    rows = rows.assign(level=labels.map(sweep.levels).astype(float))
+    rows[sweep.column] = labels.map(names).fillna(labels)
+    for _, each in rows.groupby(["task", "metric"], sort=False):
+        if each["level"].nunique() > 1:
+            fixed = each[each["level"].isna() & of_samplers]
+            ends = [fixed.assign(level=end) for end in each["level"].agg(["min", "max"])]
+            shown = _at_one_size(pd.concat([each.dropna(subset="level"), *ends]), comparison)
+            series = {name: name for name in names.values() if of_samplers}
+            yield View(shown, "level", _held(shown), sweep.key, series)
+
+
+def _at_one_size(rows: pd.DataFrame, comparison: Comparison) -> pd.DataFrame:
+    nodes = {name: comparison.nodes.get(name, np.nan) for name in rows["dataset"].unique()}
+    # The graphs of a swept dataset go by one name, and stand at the size that the first has.
+    if (known := headline_rows(rows, nodes))["share"].isna().any():
+        known = rows.merge(comparison.compared.query("headline")[SIZE].drop_duplicates())
+    return rows.merge(known[SIZE][:1]) if len(known) else rows
+
+
+def _held(rows: pd.DataFrame) -> str:
+    return f"{size_text(*rows[SIZE].iloc[0])}, {setting_text(*rows[CONDITIONS].iloc[0])}"
+
+
+def overview(rows: pd.DataFrame, comparison: Comparison) -> Figure:
+    """For one dataset, all views of each metric. For several, the first metric on each."""
+    metrics = [each for _, each in rows.groupby(["part", "task", "metric"], sort=False)]
+    lines = []
+    for each in metrics:
+        line = views(each, comparison)
+        if len(line) == 1 and line[0].x == "size":
+            line.append(View(line[0].rows, "neighbor_queries", line[0].held))
+        lines.append(line + [view for _, view in swept_views(each, comparison)])
+    if rows["dataset"].nunique() > 1:
+        return on_each_dataset(views(metrics[0], comparison)[-1], comparison)
+    if len(lines) > 1 and len(set(map(len, lines))) == 1 and len(lines) <= 3:
+        lines = [list(line) for line in zip(*lines, strict=True)]  # a column for each metric
+    panels = [(view.held, view) for line in lines for view in line]
+    return _grid(panels, comparison, 4 if len(lines[0]) == 2 < len(lines) else len(lines[0]), True)
+
+
+def on_each_dataset(view: View, comparison: Comparison) -> Figure:
+    panels = [
+        (str(name), View(rows, view.x, view.held, view.swept, view.series))
+        for name, rows in view.rows.groupby("dataset", sort=False)
+    ]
+    figure = _grid(panels, comparison, len(panels), False)
+    title = f"{subject(*view.rows[['task', 'metric']].iloc[0])}, {view.held}"
+    figure.suptitle(title, y=1 - 0.05 / figure.get_figheight(), size=FONT_SIZE, parse_math=False)
     return figure
 
 
-def dataset_grid(rows: pd.DataFrame, methods: Mapping[str, str], x: str) -> Figure:
-    """A panel for each dataset in the summary rows of one metric."""
-    if x in QUERY_AXES:
-        rows = rows.assign(ceiling=float("nan"))  # not drawn, so not in the legend
-    by_dataset = rows.groupby("dataset", sort=False)
-    titles = {dataset: fill(dataset, 30) for dataset in rows["dataset"].unique()}
-    title_height = 0.12 * max(len(title.splitlines()) for title in titles.values())
-    columns = min(len(by_dataset), DATASETS_PER_ROW)
-    figure = _page(rows, methods, ceil(len(by_dataset) / columns), columns, 1.1, title_height)
-    for spare in figure.axes[len(by_dataset) :]:
-        spare.remove()
-    for place, (axes, (dataset, curves)) in enumerate(zip(figure.axes, by_dataset, strict=True)):
-        _draw(axes, curves, methods, x)
-        axes.set_title(titles[dataset], fontsize=FONT_SIZE - 1, pad=3, y=1)
-        if place % columns == 0:
-            axes.set_ylabel(fill(readable(rows["metric"].iloc[0]), 20))
-        if place < len(by_dataset) - columns:
-            axes.set_xlabel("")
-        axes.xaxis.label.set_fontsize(FONT_SIZE - 1)
-    figure.subplots_adjust(wspace=0.3)
-    return figure
-
-
-def sweep_figure(rows: pd.DataFrame, methods: Mapping[str, str], key: str) -> Figure:
-    """Scores against the column `level`, for each dataset. Rows without one give level lines."""
-    rows, looks = rows.assign(ceiling=float("nan")), sampler_looks(methods)
-    by_dataset = rows.groupby("dataset", sort=False)
-    columns, is_single = min(len(by_dataset), 3), len(by_dataset) == 1
-    lines = ceil(len(by_dataset) / columns)
-    figure = _page(rows, methods, lines, columns, 2.1 if is_single else 1.5, 0.25 * (not is_single))
-    for spare in figure.axes[len(by_dataset) :]:
-        spare.remove()
-    levels = sorted(rows["level"].dropna().unique())
-    for axes, (dataset, points) in zip(figure.axes, by_dataset, strict=True):
-        draw_curves(axes, points.dropna(subset="level"), methods, "level")
-        for row in points[points["level"].isna()].itertuples():
-            axes.plot([levels[0], levels[-1]], [row.mean] * 2, **looks[row.sampler])
-        if levels[0] > 0 and levels[-1] >= 10 * levels[0]:
-            axes.set_xscale("log")
-            axes.xaxis.set_minor_locator(NullLocator())
-        if len(levels) <= 8:
-            axes.set_xticks(levels, [f"{level:g}" for level in levels])
-        axes.set(xlabel=key, title="" if is_single else fill(dataset, 34))
-        axes.set_ylabel(fill(readable(rows["metric"].iloc[0]), 28))
-        axes.yaxis.label.set_visible(figure.axes.index(axes) % columns == 0)
-        style_axes(axes)
-    figure.subplots_adjust(wspace=0.24, **({"left": 0.22, "right": 0.82} if is_single else {}))
+def _grid(
+    panels: Sequence[tuple[str, View]], comparison: Comparison, columns: int, label_all: bool
+) -> Figure:
+    """Panels above a legend. Fixed margins draw much faster than a layout engine."""
+    columns = min(columns, 4)
+    methods, lines = samplers_in_order(comparison.results), ceil(len(panels) / columns)
+    for _, view in panels:
+        methods |= view.series
+    figure = Figure(figsize=(WIDTH, 1))
+    rows = pd.concat([view.rows for _, view in panels])
+    legend = add_legend(figure, rows, methods, comparison.results.access).get_window_extent()
+    titles = [fill(title, 112 // columns) for title, _ in panels]
+    above = 0.13 * max(title.count("\n") + 1 for title in titles) + 0.1
+    below, gap = legend.height / figure.dpi + 0.55, above + (0.45 if label_all else 0.22)
+    above += 0.2 * (not label_all)
+    panel = (2.2, 1.8, 1.45, 1.1)[columns - 1]
+    height = lines * (panel + gap) - gap + below + above
+    figure.set_size_inches(max(WIDTH, legend.width / figure.dpi), height)
+    side = 0.2 if columns == 1 else 0
+    cells = figure.add_gridspec(
+        lines, columns, left=0.1 + side, right=0.98 - side, bottom=below / height
+    )
+    wspace = 0.14 * columns if label_all else 0.32
+    cells.update(top=1 - above / height, hspace=gap / panel, wspace=wspace)
+    for place, (title, (_, view)) in enumerate(zip(titles, panels, strict=True)):
+        axes = figure.add_subplot(cells[place])
+        _draw(axes, view, methods)
+        axes.set_title(title, fontsize=FONT_SIZE - 1, pad=3, y=1, parse_math=False)
+        axes.xaxis.label.set(
+            size=FONT_SIZE - 1, visible=label_all or place >= len(panels) - columns
+        )
+        name = fill(subject(*view.rows[["task", "metric"]].iloc[0]), int(18 * panel))
+        axes.set_ylabel(name if label_all or place % columns == 0 else "", size=FONT_SIZE - 1)
     return figure
 
 
@@ -110,45 +185,26 @@ def rank_diagram(ranking: Ranking) -> Figure:
     for place, ends in enumerate(groups):
         reach = ranks.iloc[list(ends)].to_numpy() + np.array([-pad, pad]) / 4
         axes.plot(reach, [0.1 + 0.07 * place] * 2, lw=2.5, **line)
-    if ranking.datasets < FEWEST_DATASETS:
-        axes.text(1, -0.4, "Mean rank (too few datasets to tell samplers apart)", **text)
-    else:
-        critical = ranking.critical_difference
-        axes.plot([1, 1 + critical], [-0.33] * 2, lw=1, marker="|", **line)
-        axes.text(1, -0.47, f"Critical difference in mean rank: {critical:.2f}", **text)
+    critical = ranking.critical_difference
+    axes.plot([1, 1 + critical], [-0.33] * 2, lw=1, marker="|", **line)
+    axes.text(1, -0.47, f"Critical difference in mean rank: {critical:.2f}", **text)
     return figure
 
 
-def _draw(axes: Axes, rows: pd.DataFrame, methods: Mapping[str, str], x: str) -> None:
-    draw_curves(axes, rows, methods, x)
-    axes.set_ylabel("")
-    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10]))
+def _draw(axes: Axes, view: View, methods: dict[str, str]) -> None:
+    rows = view.rows
+    draw_curves(axes, rows, methods, view.x)
+    if view.swept:
+        levels = sorted(rows["level"].unique())
+        if levels[0] > 0 and levels[-1] >= 10 * levels[0]:
+            axes.set_xscale("log")
+            axes.xaxis.set_minor_locator(NullLocator())
+        if len(levels) <= 8:
+            axes.set_xticks(levels, [f"{level:g}" for level in levels])
+        axes.set_xlabel(view.swept)
+    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
     # The band of a few trials can be so wide that it would flatten every curve.
     low, high = axes.get_ylim()
-    shown = rows["mean"] if x in QUERY_AXES else pd.concat([rows["mean"], rows["ceiling"]])
-    if (room := 0.3 * (shown.max() - shown.min())) > 0:
+    shown = pd.concat([rows["mean"], rows["ceiling"]]) if view.x == "size" else rows["mean"]
+    if 0 < (room := 0.3 * (shown.max() - shown.min())) < np.inf:
         axes.set_ylim(max(low, shown.min() - room), min(high, shown.max() + room))
-
-
-def _page(
-    rows: pd.DataFrame,
-    methods: Mapping[str, str],
-    lines: int,
-    columns: int,
-    panel_height: float,
-    title_height: float = 0,
-) -> Figure:
-    """Empty panels above a legend. Fixed margins draw much faster than a layout engine."""
-    figure = Figure(figsize=(WIDTH, 1))
-    legend = add_legend(figure, rows, methods).get_window_extent()
-    below, above, gap = (
-        legend.height / figure.dpi + 0.5,
-        0.1 + title_height,
-        max(0.5, 0.35 + title_height),
-    )
-    height = lines * (panel_height + gap) - gap + below + above
-    figure.set_size_inches(max(WIDTH, legend.width / figure.dpi), height)
-    margins = {"left": 0.1, "right": 0.98, "bottom": below / height, "top": 1 - above / height}
-    figure.subplots(lines, columns)
-    figure.subplots_adjust(**margins, hspace=gap / panel_height)
-    return figure

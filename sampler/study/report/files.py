@@ -12,8 +12,8 @@ from matplotlib.figure import Figure
 from sampler.atomic import atomic_path, write_text
 from sampler.io.spreadsheet import write_csv
 from sampler.study.report.exhibit import Exhibit
-from sampler.study.report.latex import latex_floats, latex_table
-from sampler.study.report.tables import flatten
+from sampler.study.report.latex import latex_blocks, latex_floats, latex_table
+from sampler.study.report.tables import flatten, markdown_table
 
 # Without dates, so that the same results give the same bytes.
 FIGURE_METADATA: dict[str, dict[str, None]] = {
@@ -32,8 +32,12 @@ def save_exhibits(
         if exhibit.figure is not None:
             save_figure(exhibit.figure, paths[: len(FIGURE_METADATA)])
         if exhibit.table is not None:
-            write_csv(flatten(exhibit.table), paths[-2])
-            if exhibit.bold is None:
+            *_, csv, markdown, _ = paths
+            write_csv(flatten(exhibit.table if exhibit.numbers is None else exhibit.numbers), csv)
+            write_text(markdown_table(exhibit.table, exhibit.bold, exhibit.caption), markdown)
+            if exhibit.long:
+                latex = latex_blocks(exhibit.table, exhibit.caption)
+            elif exhibit.bold is None:
                 latex = latex_table(exhibit.table)
             else:
                 label = (
@@ -49,7 +53,7 @@ def save_figure(figure: Figure, paths: Iterable[Path]) -> None:
     logging.getLogger("fontTools").setLevel(logging.WARNING)  # it lists each glyph that it embeds
     for path in paths:
         with atomic_path(path) as unfinished:
-            figure.savefig(unfinished, dpi=200, metadata=FIGURE_METADATA[path.suffix])
+            figure.savefig(unfinished, dpi=150, metadata=FIGURE_METADATA[path.suffix])
         figure.set_layout_engine(None)  # the first format's layout serves the others
 
 
@@ -60,7 +64,7 @@ def _choose_names(exhibits: Sequence[Exhibit], is_free: Callable[[str], bool]) -
         name = re.sub(r"[\W_]+", "_", exhibit.name.lower()).encode()[:150].decode(errors="ignore")
         name = name.strip("_") or "exhibit"
         kinds = [("figures", end) for end in FIGURE_METADATA if exhibit.figure is not None]
-        kinds += [("tables", end) for end in (".csv", ".tex") if exhibit.table is not None]
+        kinds += [("tables", end) for end in (".csv", ".md", ".tex") if exhibit.table is not None]
         for stem in chain([name], (f"{name}_{number}" for number in count(2))):
             paths = [f"{kind}/{stem}{end}" for kind, end in kinds]
             if stem not in taken and all(map(is_free, paths)):

@@ -9,8 +9,9 @@ import pandas as pd
 from sampler.study.report.tables import MARKS, text_groups
 
 DATASETS_PER_TABLE = 6
+ROWS_PER_BLOCK = 30
 _COMMANDS = {"\\": "textbackslash", "~": "textasciitilde", "^": "textasciicircum"}
-_COMMANDS |= {"†": "dag", "‡": "ddag", "\u2013": "textendash", "\u2014": "textemdash"}
+_COMMANDS |= {"§": "S", "†": "dag", "‡": "ddag", "\u2013": "textendash", "\u2014": "textemdash"}
 _COMMANDS |= {"ß": "ss", "ø": "o", "Ø": "O", "æ": "ae", "Æ": "AE", "œ": "oe", "Œ": "OE"}
 _COMMANDS |= {"ł": "l", "Ł": "L", "\u0131": "i"}
 _ESCAPES = {
@@ -45,6 +46,19 @@ def latex_table(table: pd.DataFrame) -> str:
             lines.append(rf"\multicolumn{{{len(headings)}}}{{l}}{{\emph{{{_escape(title)}}}}} \\")
         lines += [" & ".join(map(_escape, cells)) + r" \\" for cells in rows]
     return _tabular(headings, lines)
+
+
+def latex_blocks(table: pd.DataFrame, caption: str) -> str:
+    """A short `tabular` under each title of the index's outer level, so that pages can break."""
+    headings, groups = text_groups(table)
+    blocks = [f"% Needs \\usepackage{{booktabs}}.\n\\noindent {_escape(caption)}\n"]
+    for title, rows in groups.items():
+        lines = [" & ".join(map(_escape, cells)) + r" \\" for cells in rows]
+        blocks.append(rf"\medskip\noindent\emph{{{_escape(title)}}}\par\nopagebreak\smallskip")
+        for start in range(0, len(lines), ROWS_PER_BLOCK):
+            body = [r"\midrule", *lines[start : start + ROWS_PER_BLOCK]]
+            blocks.append(r"\noindent" + _tabular(headings, body))
+    return "\n".join(blocks)
 
 
 def latex_floats(table: pd.DataFrame, bold: pd.DataFrame, caption: str, label: str) -> str:

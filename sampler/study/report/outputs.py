@@ -24,14 +24,10 @@ from sampler.study.records.folder import (
     written_files,
 )
 from sampler.study.records.record import Record
-from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
-from sampler.study.report.exhibits.scout import scout_exhibits
 from sampler.study.report.files import save_exhibits
+from sampler.study.report.findings import comparison_of
 from sampler.study.report.page import render_page
-from sampler.study.report.sections import Section, build_sections
-from sampler.study.statistics.comparison import compare, reference_of
-from sampler.study.statistics.differences import paired_differences
-from sampler.study.summary import summarize
+from sampler.study.report.sections import build_sections
 
 
 def write_study(results: Record, config: str, folder: Path) -> Path | None:
@@ -63,15 +59,18 @@ def write_report(results: Record, folder: Path) -> None:
     """Write all that derives from the results: the statistics, figures, tables and the page."""
     ours = written_files(folder)
     refuse_to_replace([folder / name for name in REPORT_FILES if name not in ours], "output_dir")
-    summary = summarize(results.scores)
-    differences = paired_differences(results.scores, reference_of(results))
-    compared = compare(results, summary, differences)
-    tables = {SUMMARY: summary, DIFFERENCES: differences, COMPARISON: compared}
+    comparison = comparison_of(results)
+    compared = comparison.compared.drop(columns=["lacks", "merit", "headline"])
+    tables = {
+        SUMMARY: comparison.summary,
+        DIFFERENCES: comparison.differences,
+        COMPARISON: compared,
+    }
     # The default style, whatever the user's matplotlibrc says.
     with replacing(folder, exhibits=True) as draft, style.context("default"):
         for name, table in tables.items():
-            write_csv(table, draft / name)
-        sections = build_sections(results, summary, compared, _experiments(results))
+            write_csv(table if table["part"].any() else table.drop(columns="part"), draft / name)
+        sections = build_sections(comparison)
         exhibits = [exhibit for section in sections for exhibit in section.exhibits]
         saved = save_exhibits(
             exhibits, draft, lambda name: name in ours or not (folder / name).exists()
@@ -79,10 +78,3 @@ def write_report(results: Record, folder: Path) -> None:
         paths = dict(zip(map(id, exhibits), saved, strict=True))
         page = render_page(results, sections, lambda exhibit: paths[id(exhibit)][0].read_bytes())
         write_text(page, draft / REPORT)
-
-
-def _experiments(results: Record) -> list[Section]:
-    if not results.exhibits or results.table.empty:
-        return []
-    built = {"The paper's": paper_exhibits(results), "Scout's": scout_exhibits(results)}
-    return [Section(f"{whose} experiments", [], shown) for whose, shown in built.items() if shown]

@@ -1,18 +1,24 @@
-"""Tables as text, for the terminal, the page and LaTeX."""
+"""Tables as text, for the terminal, the page, Markdown and LaTeX."""
+
+import re
 
 import pandas as pd
 
-from sampler.study.records.record import UNRANKED, Record
-from sampler.study.statistics.comparison import VERDICTS, standings
+from sampler.study.records.access import LINKS
+from sampler.study.records.record import CONDITIONS, COSTS, UNRANKED, Record
+from sampler.study.report.exhibit import Exhibit
+from sampler.study.statistics.comparison import Comparison
 from sampler.study.statistics.differences import are_equal
-from sampler.study.statistics.sweeps import samplers_in_order
-from sampler.study.style.names import readable
-from sampler.study.summary import COSTS, beyond_links, random_access
+from sampler.study.style.names import file_stem, setting_text, size_text, subject
+from sampler.study.summary import CONTEST
 
-SCORE_LEGEND = "Mean ± half the 95% interval over trials. Queries are means per sample."
-STANDINGS = " / ".join(VERDICTS)
 MARKS = {"better": "*", "worse": "†"}
-_BOUNDS = {"about": "", "at most": "≤ ", "more than": "> "}
+TEST = "paired Student's t at 5%, with Holm's correction over all pairs of samplers on a graph"
+_SIGNS = {
+    "‡": "uses random access, search or the whole graph, which a budget need not count",
+    "§": "lacks scores that others have, as from empty samples, and so ranks last on that graph",
+}
+_GAP = ["difference", "difference_low", "difference_high"]
 
 
 def number_text(number: float, sign: str = "") -> str:
@@ -26,116 +32,185 @@ def score_text(mean: float, high: float) -> str:
     return f"{mean:z.3f}" if pd.isna(high) else f"{mean:z.3f} ± {high - mean:z.3f}"
 
 
-def size_text(nodes: int, share: float) -> str:
-    return f"{nodes:,} nodes ({100 * share:.3g}%)"
+def marked(label: str, results: Record, lacks: bool = False) -> str:
+    return label + " ‡" * (results.access.get(label, LINKS) != LINKS) + " §" * bool(lacks)
 
 
-def size_phrase(rows: pd.DataFrame) -> str:
-    """The size of these rows of `compare`, as exactly as holds for all of them."""
-    first = rows.iloc[0]
-    if rows["size_nodes"].nunique() == rows["share"].nunique() == 1:
-        return f"at {size_text(first['size_nodes'], first['share'])}"
-    if rows["size"].nunique() > 1:
-        return "at the size nearest to 5% of each graph"
-    if first["size"] == first["size_nodes"]:
-        return f"at {first['size_nodes']:,} nodes"
-    return f"at {100 * first['size']:g}% of each graph's nodes"
+def mark_legend(table: pd.DataFrame) -> list[str]:
+    text = table.to_csv()
+    return [f"{sign} marks a sampler that {why}." for sign, why in _SIGNS.items() if sign in text]
 
 
-def paper_table(
-    rows: pd.DataFrame, results: Record, reference: str
-) -> tuple[pd.DataFrame, pd.DataFrame, str]:
-    """Samplers by datasets for one metric of `compare`: the cells, which are best, and a legend."""
-    metric, is_single = rows["metric"].iloc[0], rows["dataset"].nunique() == 1
-    highs = rows["ci_high"] if is_single else [float("nan")] * len(rows)
-    marks = [MARKS.get(verdict, "") for verdict in rows["verdict"]]
-    cells = [
-        score_text(*score) + mark for *score, mark in zip(rows["mean"], highs, marks, strict=True)
+def contest_titles(rows: pd.DataFrame) -> list[str]:
+    return [
+        f"{part}: " * bool(part)
+        + f"{subject(task, metric)} at {size_text(size, unit)}, {setting_text(*setting)}"
+        for part, task, metric, *setting, size, unit in rows[CONTEST].itertuples(index=False)
     ]
-    by_dataset = rows.groupby("dataset")["mean"]
-    is_lower = metric in results.lower_is_better
-    best = are_equal(rows["mean"], by_dataset.transform("min" if is_lower else "max"))
-    apart, scored = beyond_links(rows, results.samplers), set(rows["sampler"])
-    labels = [label for label in samplers_in_order(results) if label in scored]
-    names = pd.Index([label + " ‡" * (label in apart) for label in labels], name="Sampler")
-    rows = rows.assign(cell=cells, best=best & (metric not in UNRANKED))
-    table, bold = (
-        rows.pivot(index="sampler", columns="dataset", values=values)
-        .loc[labels, rows["dataset"].unique()]
-        .set_axis(names)
-        for values in ("cell", "best")
+
+
+def contest_name(rows: pd.DataFrame) -> str:
+    """For files. It leaves out no budget and no noise, and the size unless there are parts."""
+    row = rows.iloc[0]
+    size = size_text(row["size"], row["size_unit"]).replace("% of the nodes", " percent")
+    noise = [f"{key} {row[key]:g}" for key in CONDITIONS[1:] if row[key]]
+    stem = file_stem(row["task"], row["metric"])
+    return " ".join([row["part"], stem, size * bool(row["part"]), row["budget"], *noise])
+
+
+def samplers_by_datasets(rows: pd.DataFrame, results: Record) -> Exhibit:
+    """One contest of `Comparison.compared`."""
+    first, is_single = rows.iloc[0], rows["dataset"].nunique() == 1
+    highs = rows["ci_high"] if is_single else [float("nan")] * len(rows)
+    cells = [
+        score_text(mean, high) + " §" * lacks + MARKS.get(verdict, "")
+        for mean, high, lacks, verdict in zip(
+            rows["mean"], highs, rows["lacks"], rows["verdict"], strict=True
+        )
+    ]
+    best = are_equal(rows["merit"], rows.groupby("dataset")["merit"].transform("max"))
+    rows = rows.assign(cell=cells, best=best & (first["metric"] not in UNRANKED))
+    table, bold, means = (
+        rows.pivot(index="sampler", columns="dataset", values=values).reindex(
+            index=rows["sampler"].unique(), columns=rows["dataset"].unique()
+        )
+        for values in ("cell", "best", "mean")
     )
-    legend = ["± gives half the 95% interval."] if pd.notna(highs).any() else []
-    if metric in UNRANKED:
+    table = table.rename(index=lambda label: marked(label, results)).rename_axis("Sampler")
+    title = contest_titles(rows[:1])[0]
+    legend = [f"{title}. {trials_text(rows)}."]
+    legend += ["± gives half the 95% interval."] * bool(pd.notna(highs).any())
+    if first["metric"] in UNRANKED:
         legend.append("Neither the highest nor the lowest value is best, so none is in bold.")
     else:
-        legend.append(f"{'Lower' if is_lower else 'Higher'} is better, and the best is in bold.")
+        way = "Lower" if first["metric"] in results.lower_is_better else "Higher"
+        legend.append(f"{way} is better, and the best is in bold.")
     if (rows["verdict"] != "").any():
         legend.append(
-            f"* marks a score that is significantly better than that of {reference}, and † one "
-            "that is significantly worse (paired bootstrap-t intervals at 95%, with Bonferroni's "
-            "correction within a column)."
+            f"* marks a score that is significantly better than that of {first['reference']}, "
+            f"and † one that is significantly worse ({TEST})."
         )
-    if apart:
-        legend.append("‡ marks a sampler that uses random access, search or the whole graph.")
-    if table.isna().any(axis=None):
-        legend.append("An empty cell has no score.")
-    return table.fillna(""), bold.eq(True), " ".join(legend)
+    legend += ["An empty cell was not run."] * bool(table.isna().any(axis=None))
+    return Exhibit(
+        f"{contest_name(rows)} samplers by datasets",
+        title,
+        " ".join(legend + mark_legend(table)),
+        table=table.fillna(""),
+        bold=bold.eq(True),
+        numbers=means.assign(**first[CONTEST[3:]]),
+    )
 
 
-def score_table(rows: pd.DataFrame) -> pd.DataFrame:
-    """A row for each sampler and a column for each metric and cost, at one size of one task."""
-    cells = rows.assign(cell=list(map(score_text, rows["mean"], rows["ci_high"])))
-    scores = cells.pivot(index="sampler", columns="metric", values="cell")
-    costs = rows.drop_duplicates("sampler").set_index("sampler")[COSTS]
-    costs = costs.loc[:, costs.any() | (costs.columns == COSTS[0])].map("{:,.0f}".format)
-    costs.columns = costs.columns.str.replace("_", " ")
-    table = pd.concat([scores.loc[costs.index, rows["metric"].unique()], costs], axis="columns")
-    ceilings = rows.groupby("metric")["ceiling"].max().dropna()
-    if len(ceilings):
-        table.loc["(ceiling)"] = ceilings.map("{:z.3f}".format)
-    return table.fillna("")
+def trials_text(rows: pd.DataFrame) -> str:
+    least, most = rows["trials"].min(), rows["trials"].max()
+    if most <= 1:
+        return "One trial" if most else "No trial gave a value"
+    return f"Means of {most if least == most else f'{least} to {most}'} trials"
 
 
-def comparison_table(compared: pd.DataFrame, reference: str) -> pd.DataFrame:
-    """A group of rows for each metric and size in these rows of `compare`, with its ceiling."""
-    jumping = random_access(compared)
-    lines: dict[tuple[str, str], dict[str, str]] = {}
-    for (metric, nodes, share), rows in compared.groupby(
-        ["metric", "size_nodes", "share"], sort=False
-    ):
-        group = f"{readable(metric)} at {size_text(nodes, share)}"
-        for row in rows.itertuples():
-            label = f"{row.sampler} (random access)" if row.sampler in jumping else row.sampler
-            line = lines[group, label] = {
-                "Score": score_text(row.mean, row.ci_high),
-                "Neighbor queries": f"{row.neighbor_queries:,.0f}",
-                "Attribute queries": f"{row.attribute_queries:,.0f}",
-            }
-            if row.verdict:
-                gap, low, high = (
-                    number_text(each, "+")
-                    for each in (row.difference, row.difference_low, row.difference_high)
-                )
-                interval = f" [{low}, {high}]" if pd.notna(row.difference_low) else ""
-                text = "0" if row.verdict == "tie" else gap + interval
-                line[f"Difference from {reference}"] = text
-                line["Verdict"] = row.verdict
-            if pd.notna(row.bound):
-                sign = _BOUNDS[row.bound]
-                line["Nodes to match"] = f"{sign}{row.match_nodes:,.0f}"
-                queries = row.match_neighbor_queries
-                line["Neighbor queries to match"] = f"{sign}{queries:,.0f}" if queries else "0"
-        if rows["ceiling"].notna().any():
-            lines[group, "(ceiling)"] = {"Score": f"{rows['ceiling'].max():z.3f}"}
-    index = pd.MultiIndex.from_tuples(lines, names=["Metric", "Sampler"])
-    return pd.DataFrame(list(lines.values()), index).fillna("")
+def scores(name: str, title: str, rows: pd.DataFrame, results: Record) -> Exhibit:
+    """Compared rows of one dataset, with their costs and their differences from the reference."""
+    cells = {
+        "Score": list(map(score_text, rows["mean"], rows["ci_high"])),
+        "Ceiling": rows["ceiling"],
+        "Nodes": rows["n_nodes"].map("{:,.0f}".format),
+        "Neighbor queries": rows["neighbor_queries"].map("{:,.0f}".format),
+        "Attribute queries": rows["attribute_queries"].map("{:,.0f}".format),
+        "Difference": _gaps(rows),
+        "Verdict": rows["verdict"],
+    }
+    caption = (
+        f"{trials_text(rows)}, ± half the 95% interval. Differences and verdicts are against "
+        f"{rows['reference'].iloc[0]}."
+    )
+    numbers = ["mean", "ci_low", "ci_high", "trials", "ceiling", "n_nodes", *COSTS, *_GAP]
+    return _by_contest(name, title, caption, rows, cells, [*numbers, "verdict"], results)
 
 
-def standings_table(compared: pd.DataFrame) -> pd.DataFrame:
-    """Cells such as "3/0/2/20", in a row for each task and metric and a column for each sampler."""
-    first, *rest = (counts.astype(str) for _, counts in standings(compared).items())
-    return first.str.cat(rest, sep="/").unstack("sampler", sort=False).fillna("")
+def standings(comparison: Comparison) -> Exhibit:
+    rows = comparison.standings()
+    is_rival = rows["sampler"] != rows["reference"]
+    cells = {
+        "Mean": rows["mean"],
+        "Mean rank": rows["mean_rank"].map("{:.2f}".format, na_action="ignore"),
+        "Graphs": rows["graphs"],
+        "Clearly better": rows["better"].astype(str).where(is_rival, "reference"),
+        "Clearly worse": rows["worse"].astype(str).where(is_rival, ""),
+    }
+    caption = (
+        "Each sampler's mean score and mean rank over the graphs, and on how many of them it is "
+        f"clearly better or worse than the reference ({TEST}). Ranks use the graphs that the "
+        "ranked samplers share."
+    )
+    numbers = ["mean", "mean_rank", "graphs", "better", "worse"]
+    return _by_contest("standings", "Standings", caption, rows, cells, numbers, comparison.results)
+
+
+def losses(comparison: Comparison) -> Exhibit:
+    rows = comparison.leading.query("verdict == 'better'")
+    rows = rows.iloc[rows.groupby(CONTEST, sort=False).ngroup().argsort(kind="stable")]
+    cells = {"Graph": rows["dataset"], "Ahead of": rows["reference"], "Difference": _gaps(rows)}
+    caption = (
+        "Every graph and contest where a sampler is clearly ahead of the reference, with its "
+        f"score minus the reference's and the interval ({TEST})."
+    ) + " There is none." * rows.empty
+    numbers = ["dataset", "mean", *_GAP, "p_value"]
+    return _by_contest("losses", "Losses", caption, rows, cells, numbers, comparison.results)
+
+
+def _gaps(rows: pd.DataFrame) -> list[str]:
+    return [
+        ("" if pd.isna(gap) else number_text(gap, "+") if gap else "0")
+        + (f" [{number_text(low, '+')}, {number_text(high, '+')}]" if low < high else "")
+        for gap, low, high in rows[_GAP].itertuples(index=False)
+    ]
+
+
+def _by_contest(
+    name: str,
+    title: str,
+    caption: str,
+    rows: pd.DataFrame,
+    cells: dict,
+    numbers: list[str],
+    results: Record,
+) -> Exhibit:
+    """A block of lines for each contest. The CSV has the contest and the `numbers` as columns."""
+    lower = rows["metric"].isin(results.lower_is_better)
+    titles = [
+        text + " (lower is better)" * flag
+        for text, flag in zip(contest_titles(rows), lower, strict=True)
+    ]
+    labels = [marked(a, results, b) for a, b in rows[["sampler", "lacks"]].itertuples(index=False)]
+    table = pd.DataFrame(cells, rows.index)
+    table.index = pd.MultiIndex.from_arrays([titles, labels], names=["Contest", "Sampler"])
+    if len(table):
+        table = table.dropna(axis="columns", how="all")
+    caption = " ".join([caption, *mark_legend(table)])
+    plain = rows[[*CONTEST, "reference", "sampler", *numbers]].reset_index(drop=True)
+    plain.insert(len(CONTEST) + 2, "access", plain["sampler"].map(results.access))
+    return Exhibit(name, title, caption, table=table, numbers=plain, long=True)
+
+
+def markdown_table(table: pd.DataFrame, bold: pd.DataFrame | None, caption: str) -> str:
+    def line(cells: list[str]) -> str:
+        return f"| {' | '.join(cells)} |"
+
+    headings, groups = text_groups(table)
+    top = [line(list(map(_literal, headings))), line(["---", *["--:"] * (len(headings) - 1)])]
+    lines = [_literal(caption)]
+    for title, rows in groups.items():
+        lines += ["", f"**{_literal(title)}**"] * bool(title) + ["", *top]
+        for place, row in enumerate(rows):
+            flags = [False] * len(row) if bold is None else [False, *bold.iloc[place]]
+            texts = zip(map(_literal, row), flags, strict=True)
+            lines.append(line([f"**{text}**" if flag else text for text, flag in texts]))
+    return "\n".join([*lines, ""])
+
+
+def _literal(text: str) -> str:
+    text = re.sub(r"[\\`*|\[\]]|(?<![^\W_])_|_(?![^\W_])", r"\\\g<0>", " ".join(text.split()))
+    return text.replace("&", "&amp;").replace("<", "&lt;")
 
 
 def flatten(table: pd.DataFrame) -> pd.DataFrame:

@@ -1,92 +1,127 @@
-"""All that is known about each sampler at the size nearest to 5%."""
+"""Who is best in each contest, and how each sampler stands against the reference."""
 
-from collections.abc import Collection
+from collections.abc import Sequence
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from sampler.study.records.record import UNRANKED, Record
-from sampler.study.statistics.differences import FAMILY, choose_reference, paired_differences
-from sampler.study.summary import BOTH_QUERIES, CURVE, headline_rows
+from sampler.study.statistics.differences import ALPHA, FAMILY, all_differences, choose_reference
+from sampler.study.statistics.ranks import Ranking, rank_samplers
+from sampler.study.summary import CONTEST, SIZE, headline_rows, summarize
 
-VERDICTS = ["better", "tie", "unclear", "worse"]
-AMOUNTS = ["size_nodes", "neighbor_queries", BOTH_QUERIES]
-MATCH_COLUMNS = ["match_nodes", "match_neighbor_queries", f"match_{BOTH_QUERIES}"]
-
-
-def reference_of(results: Record) -> str:
-    scored = set(results.scores["sampler"].unique())
-    if results.reference in scored:
-        return results.reference
-    return choose_reference(label for label in results.samplers if label in scored)
+FEW_SIZES = 3  # a part with no more has a contest at each
 
 
-def compare(
-    results: Record, summary: pd.DataFrame, differences: pd.DataFrame | None = None
-) -> pd.DataFrame:
-    """Headline rows with the difference from the reference, its `verdict` and the size to match.
+class Comparison:
+    """A study's statistics. With `parts`, samplers compete only within each of these."""
 
-    `differences` saves the bootstrap where the caller has them already.
-    """
-    reference = reference_of(results)
-    rows = headline_rows(summary, {name: each["nodes"] for name, each in results.datasets.items()})
-    if differences is None:
-        trials = results.scores.merge(rows[FAMILY].drop_duplicates())
-        differences = paired_differences(trials, reference)
-    matches = sizes_to_match(summary, rows[rows["sampler"] == reference], results.lower_is_better)
-    gaps = differences.rename(columns={"ci_low": "difference_low", "ci_high": "difference_high"})
-    rows = rows.merge(gaps, "left", [*FAMILY, "sampler"]).merge(matches, "left", CURVE)
-    direction = np.where(rows["metric"].isin(results.lower_is_better), -1, 1)
-    side = (rows["difference_low"] > 0).astype(int) - (rows["difference_high"] < 0)
-    verdicts = (direction * side).map({1: "better", 0: "unclear", -1: "worse"})
-    verdicts = verdicts.mask(rows.pop("tie").eq(True), "tie")
-    is_judged = rows["difference"].notna() & ~rows["metric"].isin(UNRANKED)
-    return rows.assign(verdict=verdicts.where(is_judged, ""))
+    def __init__(self, results: Record, parts: Sequence[str] = ()) -> None:
+        self.results = results
+        rows = {part: results.rows_of(part) for part in parts} or {"": results.scores}
+        self.scores = pd.concat([each.assign(part=part) for part, each in rows.items()])
+        self.references = {part: self._reference(part, each) for part, each in rows.items()}
+        self.summary = summarize(self.scores)
+        self.nodes = {name: facts["nodes"] for name, facts in results.datasets.items()}
+
+    def _reference(self, part: str, rows: pd.DataFrame) -> str:
+        scored = set(rows["sampler"].unique())
+        if self.results.reference in scored:
+            return self.results.reference
+        asked = self.results.parts[part].get("sampler", []) if part else []
+        labels = [label for label in (*asked, *self.results.samplers) if label in scored]
+        return labels[0] if part and labels else choose_reference(labels)
+
+    def direction(self, rows: pd.DataFrame) -> np.ndarray:
+        return np.where(rows["metric"].isin(self.results.lower_is_better), -1, 1)
+
+    @cached_property
+    def entrants(self) -> pd.DataFrame:
+        """The summary. A sampler that `lacks` scores which a rival has gets the lowest `merit`."""
+        rows = self.summary
+        fewest = rows.groupby(FAMILY)["unscored"].transform("min")
+        lacks = (rows["unscored"] > fewest) | rows["mean"].isna()
+        merit = (self.direction(rows) * rows["mean"]).mask(lacks, -np.inf)
+        is_scored = rows.groupby(FAMILY)["trials"].transform("any").astype(bool)
+        return rows.assign(lacks=lacks, merit=merit.where(is_scored))
+
+    @cached_property
+    def pairs(self) -> pd.DataFrame:
+        """Every ordered pair of samplers, with the `verdict` on the first."""
+        flags = self.entrants[[*FAMILY, "sampler", "lacks", "trials"]]
+        rows = all_differences(self.scores).merge(flags)
+        theirs = flags.rename(columns={"sampler": "reference"})
+        rows = rows.merge(theirs, on=[*FAMILY, "reference"], suffixes=("", "_other"))
+        side = np.sign(self.direction(rows) * rows["difference"]).where(rows["p_value"] < ALPHA, 0)
+        # Winning only the trials that one finished is no win. No score at all loses to any.
+        side = side.mask((side > 0) & rows["lacks"] | (side < 0) & rows["lacks_other"], 0)
+        side += np.sign(rows["trials"]) - np.sign(rows["trials_other"])
+        verdict = side.map({1: "better", 0: "unclear", -1: "worse"})
+        verdict = verdict.mask(rows["tie"] & (rows["lacks"] == rows["lacks_other"]), "tie")
+        rows["verdict"] = verdict.mask(rows["metric"].isin(UNRANKED), "")
+        return rows.drop(columns=["lacks", "lacks_other", "trials", "trials_other"])
+
+    @cached_property
+    def differences(self) -> pd.DataFrame:
+        return self.pairs[self.pairs["reference"] == self.pairs["part"].map(self.references)]
+
+    @cached_property
+    def compared(self) -> pd.DataFrame:
+        """The entrants of the contests that tables show, against their reference."""
+        rows = self.entrants
+        sizes = rows.drop_duplicates(["part", *SIZE])["part"].value_counts()
+        few = rows["part"].isin(sizes.index[sizes <= FEW_SIZES]) & (rows["part"] != "")
+        nearest = headline_rows(rows, self.nodes)[CONTEST].drop_duplicates()
+        rows = rows.assign(few=few).merge(nearest.assign(headline=True), "left")
+        rows["headline"] = rows["headline"].notna()
+        rows = rows[rows.pop("few") | rows["headline"]]
+        names = {"ci_low": "difference_low", "ci_high": "difference_high"}
+        rows = rows.merge(self.differences.rename(columns=names), "left", [*FAMILY, "sampler"])
+        return rows.assign(
+            share=rows["size_nodes"] / rows["dataset"].map(self.nodes),
+            reference=rows["part"].map(self.references),
+            verdict=rows["verdict"].fillna(""),
+            access=rows["sampler"].map(self.results.access),
+        )
+
+    @cached_property
+    def leading(self) -> pd.DataFrame:
+        """The compared rows of each task's main metric, if it ranks samplers."""
+        rows = lead_rows(self.compared.dropna(subset="merit"))
+        return rows[~rows["metric"].isin(UNRANKED)]
+
+    def winners(self, contest: pd.DataFrame) -> tuple[list[str], int]:
+        """Those with the best mean rank, and on how many graphs the first beats every rival."""
+        ranks = ranking(contest).ranks
+        best = list(ranks.index[ranks == ranks.iloc[0]])
+        rivals = contest[[*FAMILY, "sampler"]].rename(columns={"sampler": "reference"})
+        duels = self.pairs[self.pairs["sampler"] == best[0]].merge(rivals)
+        return best, int((duels["verdict"] == "better").groupby(duels["dataset"]).all().sum())
+
+    def standings(self) -> pd.DataFrame:
+        """In each contest, each sampler's mean and mean rank over graphs, and its verdicts."""
+        rows = self.leading
+        rows = rows.assign(better=rows["verdict"] == "better", worse=rows["verdict"] == "worse")
+        tables = []
+        for _, contest in rows.groupby(CONTEST, sort=False):
+            groups = contest.groupby([*CONTEST, "reference", "sampler"], sort=False)
+            table = groups[["better", "worse", "lacks"]].sum()
+            table = table.assign(graphs=groups["mean"].count(), mean=groups["mean"].mean())
+            table = table.reset_index()
+            table["mean_rank"] = table["sampler"].map(ranking(contest).ranks)
+            tables.append(table.sort_values("mean_rank", kind="stable"))
+        return pd.concat(tables, ignore_index=True)
 
 
-def at_common_size(compared: pd.DataFrame) -> pd.DataFrame:
-    """For each dataset, task and metric, the rows at the size that most samplers have."""
-    keys = ["dataset", "task", "metric"]
-    sizes = compared.value_counts([*keys, "size_nodes"]).reset_index().drop_duplicates(keys)
-    return compared.merge(sizes[[*keys, "size_nodes"]])
+def ranking(contest: pd.DataFrame) -> Ranking:
+    merits = contest.pivot(index="dataset", columns="sampler", values="merit")
+    return rank_samplers(merits[contest["sampler"].unique()])
 
 
-def standings(compared: pd.DataFrame) -> pd.DataFrame:
-    """By task, metric and sampler, the number of datasets with each verdict."""
-    judged = compared[compared["verdict"] != ""]
-    flags = judged.assign(**{verdict: judged["verdict"] == verdict for verdict in VERDICTS})
-    return flags.groupby(["task", "metric", "sampler"], sort=False)[VERDICTS].sum()
-
-
-def sizes_to_match(
-    summary: pd.DataFrame, targets: pd.DataFrame, lower_is_better: Collection[str]
-) -> pd.DataFrame:
-    """Where each other sampler's mean first reaches `targets`, the reference's summary rows.
-
-    Nothing is extrapolated: `bound` is "about" between two sizes, "at most" if the smallest size
-    is enough, and "more than" if the largest is not.
-    """
-    targets = targets[~targets["metric"].isin(UNRANKED)]
-    goals = targets[CURVE[:-1]].assign(target=targets["mean"]).dropna()
-    others = summary[~summary["sampler"].isin(targets["sampler"])].dropna(subset="mean")
-    rows = others.merge(goals, on=CURVE[:-1]).sort_values("size_nodes")
-    direction = np.where(rows["metric"].isin(lower_is_better), -1, 1)
-    # Rounded, because equal means can differ in their last bits.
-    leads = (direction * (rows["mean"] - rows["target"])).round(12).to_numpy()
-    amounts, target = rows[AMOUNTS].to_numpy(float), rows["target"].to_numpy()
-    found = [
-        (*key, target[at[0]], *_crossing(leads[at], amounts[at]))
-        for key, at in rows.groupby(CURVE, sort=False).indices.items()
-    ]
-    return pd.DataFrame(found, columns=[*CURVE, "target", "bound", *MATCH_COLUMNS])
-
-
-def _crossing(leads: np.ndarray, amounts: np.ndarray) -> tuple[str | float, ...]:
-    reached = np.flatnonzero(leads >= 0)
-    if not len(reached):
-        return "more than", *amounts[-1]
-    after = reached[0]
-    if after == 0:
-        return "at most", *amounts[0]
-    overshoot = leads[after] / (leads[after] - leads[after - 1])
-    return "about", *(amounts[after] - overshoot * (amounts[after] - amounts[after - 1]))
+def lead_rows(rows: pd.DataFrame) -> pd.DataFrame:
+    """Each task's main metric: the first of those with the most rows. One that ranks comes first."""
+    counts = rows.groupby(["part", "task", "metric"], sort=False).size().reset_index(name="rows")
+    counts["rows"] *= ~counts["metric"].isin(UNRANKED)
+    counts = counts.sort_values("rows", ascending=False, kind="stable")
+    return rows.merge(counts.drop_duplicates(["part", "task"]).drop(columns="rows"))

@@ -1,31 +1,32 @@
-"""Paired differences from a reference sampler, with simultaneous bootstrap intervals."""
+"""The one test of significance: Student's, paired by trial, with Holm's correction.
+
+A family is every pair of samplers in one contest on one dataset. So a pair has one verdict,
+whichever sampler is the reference and whichever is best.
+"""
 
 import re
 from collections.abc import Iterable
-from functools import lru_cache
-from math import ceil
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from scipy.special import stdtrit
+from scipy import stats
 
 from sampler.errors import ParameterError
 from sampler.graph.scaling import exponent_of, near_one
-from sampler.study.running.conditions import plain_label
+from sampler.study.summary import CONTEST, keys_in
 
-FAMILY = ["dataset", "task", "metric", "size", "size_nodes"]
+FAMILY = ["dataset", *CONTEST]
 ALPHA = 0.05
-TAIL_RESAMPLES = 25  # beyond the corrected quantile, however large the family
-SEED = 0
+FEWEST_EQUAL_GAPS = 3  # two equal gaps are too often chance to show that gaps never vary
+PAIRS_AT_ONCE = 20_000
 
 Floats = NDArray[np.float64]
 
 
 def choose_reference(labels: Iterable[str]) -> str:
-    """`si` if it is among the labels, else `si` under its first conditions, else the first."""
-    preferred = sorted(labels, key=lambda label: (label != "si", plain_label(label) != "si"))
-    return next(iter(preferred), "")
+    """`si` if it is among the labels, else the first."""
+    return min(labels, key=lambda label: label != "si", default="")
 
 
 def resolve_reference(labels: Iterable[str], name: str) -> str:
@@ -46,71 +47,66 @@ def are_equal(first: ArrayLike, second: ArrayLike) -> NDArray[np.bool_]:
     return np.isclose(first, second, rtol=1e-12, atol=0)
 
 
-def gaps_between(first: Floats, second: Floats) -> Floats:
-    return np.where(are_equal(first, second) & np.isfinite(first), 0.0, first - second)
-
-
 def paired_differences(table: pd.DataFrame, reference: str) -> pd.DataFrame:
-    """Each sampler's score minus the reference's, paired by trial, from `Results.table`.
+    """The rows of `all_differences` that subtract this sampler."""
+    return all_differences(table).query("reference == @reference").reset_index(drop=True)
 
-    A family is all samplers at one dataset, task, metric and size. Its intervals hold together
-    at 95%, by Bonferroni's correction for `comparisons`. `pairs` counts trials with both values,
-    and `tie` says that the two are equal in each of them.
+
+def all_differences(table: pd.DataFrame) -> pd.DataFrame:
+    """Each `sampler` minus each other one, its `reference`, from rows of `Results.table`.
+
+    `pairs` counts the trials with both scores, and `tie` says that they are equal in each.
+    `p_value` has Holm's correction for the family's `comparisons`. The interval is Student's at
+    the level where Holm's steps ended, so it excludes 0 just when the difference is significant.
     """
-    scores = table.set_index([*FAMILY, "sampler", "trial"])["value"].unstack("trial")
-    is_reference = scores.index.get_level_values("sampler") == reference
-    others = scores[~is_reference]
-    base = scores[is_reference].droplevel("sampler").reindex(others.index.droplevel("sampler"))
-    gaps = pd.DataFrame(gaps_between(others.to_numpy(float), base.to_numpy(float)), others.index)
-    gaps = gaps.where(np.isfinite(gaps)).dropna(how="all")
-    means, largest = gaps.mean(axis=1), gaps.abs().max(axis=1)
-    means = means.mask(means.abs() <= 1e-12 * largest, 0.0)  # gaps that cancel leave a residue
-    found = pd.DataFrame({"reference": reference, "difference": means})
-    found["pairs"] = gaps.count(axis=1)
-    found["comparisons"] = found.groupby(FAMILY)["pairs"].transform("size")
-    values, half = gaps.to_numpy(), np.empty(len(found))
-    for (pairs, comparisons), at in found.groupby(["pairs", "comparisons"]).indices.items():
-        block = values[at]
-        half[at] = half_widths(block[~np.isnan(block)].reshape(-1, pairs), ALPHA / comparisons)
-    found.insert(2, "ci_low", found["difference"] - half)
-    found.insert(3, "ci_high", found["difference"] + half)
-    found["tie"] = largest == 0
-    in_order = table[[*FAMILY, "sampler"]].drop_duplicates()
-    return in_order.merge(found.reset_index(), on=[*FAMILY, "sampler"])
+    keys = keys_in(table, FAMILY)
+    runs = table.groupby([*keys, "sampler"], sort=False)
+    trials, numbers = pd.factorize(table["trial"])
+    scores = np.full((runs.ngroups, len(numbers)), np.nan)
+    scores[runs.ngroup(), trials] = table["value"]
+    entrants = runs.size().index.to_frame(index=False)
+    places = entrants.groupby(keys, sort=False).ngroup().rename("family").reset_index()
+    pairs = places.merge(places, on="family").query("index_x < index_y")
+    first, second = pairs["index_x"].to_numpy(), pairs["index_y"].to_numpy()
+    batches = np.array_split(np.arange(len(pairs)), 1 + len(pairs) // PAIRS_AT_ONCE)
+    found = pd.concat([_student(scores[first[at]], scores[second[at]]) for at in batches])
+    found = found.reset_index(drop=True)
+
+    family = pd.Series(pairs["family"].to_numpy())
+    found["comparisons"] = found["p_value"].groupby(family).transform("count")
+    rising = found["p_value"].dropna().sort_values(kind="stable")
+    steps = rising * (found["comparisons"][rising.index] - rising.groupby(family).cumcount())
+    found["p_value"] = steps.groupby(family).cummax().clip(upper=1)
+    left = (found["p_value"] >= ALPHA).groupby(family).transform("sum").clip(lower=1)
+    half = stats.t.isf(ALPHA / left / 2, found["pairs"] - 1) * found.pop("error")
+
+    sides = []
+    for own, other, sign in ((first, second, 1), (second, first, -1)):
+        gap = sign * found["difference"] + 0.0
+        side = found.assign(difference=gap, ci_low=gap - half, ci_high=gap + half).set_axis(own)
+        side.insert(0, "reference", entrants["sampler"].array[other])
+        sides.append(side)
+    return entrants.join(pd.concat(sides), how="inner").reset_index(drop=True)
 
 
-def resamples_for(alpha: float) -> int:
-    return max(2000, ceil(TAIL_RESAMPLES / alpha))
-
-
-def half_widths(gaps: Floats, alpha: float) -> Floats:
-    """Half the symmetric bootstrap-t interval of each row's mean, at level 1 - alpha.
-
-    It is never narrower than Student's, since few or tied values give too few distinct resamples.
-    """
-    pairs = gaps.shape[1]
-    if pairs < 2:
-        return np.full(len(gaps), np.nan)
-    exponents, gaps = exponent_of(gaps.T), near_one(gaps.T).T
-    spread = gaps.std(axis=1, ddof=1)
-    varies = spread > 1e-12 * np.abs(gaps).max(axis=1)
-    # Equal differences have no spread to resample. They count once a sign test would accept them.
-    half = np.full(len(gaps), 0.0 if 2.0 ** (1 - pairs) <= alpha else np.nan)
-    weights = _resample_weights(pairs, resamples_for(alpha))
-    student = stdtrit(pairs - 1, 1 - alpha / 2)
-    rows, batch = np.flatnonzero(varies), max(1, 500_000 // weights.shape[1])
-    for at in (rows[start : start + batch] for start in range(0, len(rows), batch)):
-        scaled = (gaps[at] - gaps[at].mean(axis=1, keepdims=True)) / spread[at, None]
-        shift = (scaled @ weights) ** 2
-        variance = (scaled**2 @ weights - shift) * pairs / (pairs - 1)
-        variance[variance < 1e-9] = 1  # a resample of equal values borrows the sample's spread
-        critical = np.sqrt(pairs * np.quantile(shift / variance, 1 - alpha, axis=1))
-        half[at] = np.maximum(critical, student) * spread[at] / np.sqrt(pairs)
-    return np.ldexp(half, exponents)
-
-
-@lru_cache(maxsize=4)
-def _resample_weights(pairs: int, resamples: int) -> Floats:
-    """The share of each resample (a column) that each trial (a row) makes up."""
-    counts = np.random.default_rng(SEED).multinomial(pairs, np.full(pairs, 1 / pairs), resamples)
-    return counts.T / pairs
+def _student(first: Floats, second: Floats) -> pd.DataFrame:
+    """The paired test of each row. Without a test, `p_value` is NaN."""
+    known = np.isfinite(first) & np.isfinite(second)
+    gaps = np.subtract(first, second, np.zeros_like(first), where=known & ~are_equal(first, second))
+    pairs = known.sum(axis=1)
+    mean, error, p_value = np.full((3, len(gaps)), np.nan)
+    for count in np.unique(pairs[pairs > 0]):
+        at = np.flatnonzero(pairs == count)
+        block = gaps[at][known[at]].reshape(-1, count)
+        exponents, block = exponent_of(block.T), near_one(block.T).T  # so that squares fit
+        mean[at] = np.ldexp(block.mean(axis=1).round(14), exponents)
+        varies = np.ptp(block, axis=1) > 1e-9
+        if varies.any():
+            p_value[at[varies]] = stats.ttest_1samp(block[varies], 0, axis=1).pvalue
+            error[at[varies]] = np.ldexp(stats.sem(block[varies], axis=1), exponents[varies])
+        if count >= FEWEST_EQUAL_GAPS:
+            error[at[~varies]] = p_value[at[~varies & block.any(axis=1)]] = 0
+    tie = (pairs > 0) & ~gaps.any(axis=1)
+    return pd.DataFrame(
+        {"difference": mean, "error": error, "p_value": p_value, "pairs": pairs, "tie": tie}
+    )

@@ -5,12 +5,12 @@ JMLR 7, 2006.
 """
 
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from math import inf, sqrt
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2, studentized_range
+from scipy.stats import friedmanchisquare, studentized_range
 
 from sampler.study.statistics.differences import ALPHA, are_equal
 
@@ -20,19 +20,25 @@ FEWEST_DATASETS = 6
 
 @dataclass(frozen=True)
 class Ranking:
-    """`ranks` has each sampler's mean rank over `datasets` datasets, the best (lowest) first."""
+    """`places` has the rank of each sampler (a column) on each dataset (a row). The best is 1."""
 
-    ranks: pd.Series
-    datasets: int
+    places: pd.DataFrame
 
-    @property
-    def friedman(self) -> float:
-        k = len(self.ranks)
-        return float(12 * self.datasets / (k * (k + 1)) * ((self.ranks - (k + 1) / 2) ** 2).sum())
+    @cached_property
+    def ranks(self) -> pd.Series:
+        return self.places.mean().sort_values(kind="stable")
 
     @property
+    def datasets(self) -> int:
+        return len(self.places)
+
+    @property
+    def is_testable(self) -> bool:
+        return self.datasets >= FEWEST_DATASETS and len(self.ranks) > 2 and self.ranks.nunique() > 1
+
+    @cached_property
     def p_value(self) -> float:
-        return float(chi2.sf(self.friedman, len(self.ranks) - 1))
+        return float(friedmanchisquare(*self.places.to_numpy().T).pvalue)
 
     @property
     def critical_difference(self) -> float:
@@ -41,7 +47,7 @@ class Ranking:
 
     def clearly_behind(self, label: str) -> list[str]:
         """The samplers that both tests place behind this one."""
-        if self.datasets < FEWEST_DATASETS or self.p_value >= ALPHA:
+        if not self.is_testable or self.p_value >= ALPHA:
             return []
         return list(self.ranks.index[self.ranks - self.ranks[label] > self.critical_difference])
 
@@ -58,22 +64,18 @@ def nemenyi_q(samplers: int) -> float:
     return float(studentized_range.ppf(1 - ALPHA, samplers, inf)) / sqrt(2)
 
 
-def rank_samplers(scores: pd.DataFrame) -> Ranking | None:
+def rank_samplers(scores: pd.DataFrame) -> Ranking:
     """Rank the columns (samplers) within each row (dataset). Higher scores are better.
 
     Ranks need every score, so only a block without gaps counts: the largest one whose samplers
-    are those that one or two datasets have. There is none below two samplers on two datasets.
+    are those that one or two datasets have. A lone sampler counts for next to nothing.
     """
     known = scores.notna().to_numpy(bool)
     patterns = np.unique(known, axis=0)
     choices = (first & second for first in patterns for second in patterns)
     blocks = [(known[:, columns].all(axis=1), columns) for columns in choices]
-    blocks = [(rows, columns) for rows, columns in blocks if min(rows.sum(), columns.sum()) > 1]
-    if not blocks:
-        return None
-    rows, columns = max(blocks, key=lambda block: block[0].sum() * block[1].sum())
+    rows, columns = max(blocks, key=lambda block: block[0].sum() * (block[1].sum() - 0.99))
     values = scores.to_numpy(float)[rows][:, columns]
     own, other = values[:, :, None], values[:, None, :]
     ranks = 0.5 + np.where(are_equal(own, other), 0.5, other > own).sum(axis=2)
-    means = pd.Series(ranks.mean(axis=0), scores.columns[columns])
-    return Ranking(means.sort_values(kind="stable"), len(values))
+    return Ranking(pd.DataFrame(ranks, scores.index[rows], scores.columns[columns]))

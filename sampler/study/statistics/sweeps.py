@@ -60,9 +60,8 @@ def _series(members: Members, key: str) -> dict[str, str]:
 
 def _samplers(results: Record) -> Members:
     variants = results.variants.get("sampler", {})
-    clean = {"noise.blank": 0, "noise.corrupt": 0}
     return {
-        label: (method, clean | flat_parameters(variants.get(label, {})))
+        label: (method, flat_parameters(variants.get(label, {})))
         for label, method in results.samplers.items()
     }
 

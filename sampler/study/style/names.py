@@ -34,6 +34,32 @@ def file_stem(task: str, metric: str) -> str:
     return metric if f"{metric}_".startswith(f"{task}_") else f"{task}_{metric}"
 
 
+def size_text(size: float, unit: str) -> str:
+    if unit == "share":
+        return f"{100 * size:g}% of the nodes"
+    nodes = "1 node" if size == 1 else f"{size:,.0f} nodes"
+    return f"{nodes} a class" if unit == "per_class" else nodes
+
+
+def budget_text(budget: str) -> str:
+    """`neighbor_queries_per_node=1` as "1 neighbor query per node"."""
+    limits = []
+    for kind, amount in re.findall(r"(\w+)=([^,]+)", budget):
+        words = kind.replace("_", " ")
+        if amount.isdecimal() or kind.endswith("per_node"):
+            words = words.replace("queries", "query") if float(amount) == 1 else words
+            limits.append(f"{float(amount):,.10g} {words}")
+        else:
+            limits.append(f"{words} for {100 * float(amount):g}% of the nodes")
+    return " and ".join(limits) or "no budget"
+
+
+def setting_text(budget: str, blank: float, corrupt: float) -> str:
+    shares = {"blank": blank, "corrupt": corrupt}
+    noise = [f"{100 * share:g}% of cells {kind}" for kind, share in shares.items() if share]
+    return ", ".join([budget_text(budget), *noise])
+
+
 def listed(names: Sequence[str], most: int = 5) -> str:
     """As in "a, b and c". Of a long list, the rest is only counted."""
     if len(names) > most:
