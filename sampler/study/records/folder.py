@@ -30,7 +30,7 @@ DIFFERENCES = "differences.csv"
 COMPARISON = "comparison.csv"
 REPORT = "report.html"
 REPORT_FILES = (SUMMARY, DIFFERENCES, COMPARISON, REPORT)
-_EXHIBIT_FILE = re.compile(r"figures/\w+\.(png|pdf|svg)|tables/\w+\.(csv|tex)")
+_EXHIBIT_FILE = re.compile(r"figures/\w+\.(png|pdf|svg)|tables/\w+\.(csv|tex|md)")
 
 
 def written_files(folder: Path) -> dict[str, str]:
