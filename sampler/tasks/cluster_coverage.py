@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -10,6 +11,10 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.clustering import content_clusters
 from sampler.tasks.wide import weigh_words
+
+# By k and seed, for as long as the graph lives: a study's tasks often ask for the same clusters.
+_clusters: WeakKeyDictionary[AttributedGraph, dict[tuple[int, int], np.ndarray]]
+_clusters = WeakKeyDictionary()
 
 
 class ClusterCoverage(Task):
@@ -88,9 +93,11 @@ class ClusterCoverage(Task):
         return None
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        features = weigh_words(graph.features, graph.schema)
-        clusters = {k: content_clusters(features, k, self.seed) for k in _listed(self.k)}
-        return _Scorer(clusters, _listed(self.f))
+        features, known = weigh_words(graph.features, graph.schema), _clusters.setdefault(graph, {})
+        for k in _listed(self.k):
+            if (k, self.seed) not in known:
+                known[k, self.seed] = content_clusters(features, k, self.seed)
+        return _Scorer({k: known[k, self.seed] for k in _listed(self.k)}, _listed(self.f))
 
 
 class _Scorer:

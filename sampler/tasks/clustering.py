@@ -3,13 +3,14 @@
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 from scipy import sparse
 
 from sampler.graph.distinct import content_ids, first_rows
 from sampler.graph.features import Features
 from sampler.graph.scaling import Scaler
 from sampler.graph.vectors import Matrix
-from sampler.tasks.wide import VectorScaler
+from sampler.tasks.wide import VectorScaler, squared_distances
 
 MISMATCH = 0.5  # the cost of a differing category, in squared standard deviations
 FIT_ROWS = 20_000
@@ -33,11 +34,15 @@ class _Points:
         return _Points(self.numbers[rows], self.codes[rows], [each[rows] for each in self.vectors])
 
     def distances(self, centers: "_Points") -> np.ndarray:
-        total = _squared_distances(self.numbers, centers.numbers)
-        for own, theirs in zip(self.codes.T, centers.codes.T, strict=True):
-            total += MISMATCH * (own[:, None] != theirs)
+        total = squared_distances(self.numbers, centers.numbers)
+        if columns := self.codes.shape[1]:
+            # Counted in small integers and along the long axis, where NumPy is quickest.
+            differing = np.zeros(total.shape[::-1], np.min_scalar_type(columns))
+            for own, theirs in zip(self.codes.T.copy(), centers.codes.T, strict=True):
+                differing += theirs[:, None] != own
+            total += MISMATCH * differing.T.copy()
         for own, theirs in zip(self.vectors, centers.vectors, strict=True):
-            total += _squared_distances(own, theirs)
+            total += squared_distances(own, theirs)
         return np.maximum(total, 0, out=total)
 
     def nearest(self, centers: "_Points") -> tuple[np.ndarray, np.ndarray]:
@@ -46,18 +51,28 @@ class _Points:
         for start in range(0, len(self), step):
             chunk = slice(start, start + step)
             distances = self[chunk].distances(centers)
-            labels[chunk], gaps[chunk] = distances.argmin(axis=1), distances.min(axis=1)
+            labels[chunk] = distances.argmin(axis=1)
+            gaps[chunk] = distances[np.arange(len(distances)), labels[chunk]]
         return labels, gaps
 
     def centers(self, labels: np.ndarray, weights: np.ndarray) -> "_Points":
         """Means of numbers and vectors, and modes of categories, for labels with no gaps."""
         shares = weights / np.bincount(labels, weights)[labels]
-        average = sparse.csr_array((shares, (labels, np.arange(len(self)))))
+        average = sparse.csc_array((shares, labels, np.arange(len(self) + 1)))
         modes = np.empty((average.shape[0], self.codes.shape[1]), self.codes.dtype)
         for place, column in enumerate(self.codes.T):
-            modes[:, place] = sparse.csr_array((weights, (labels, column))).argmax(axis=1)
-        vectors = [average.astype(each.dtype) @ each for each in self.vectors]
+            modes[:, place] = _modes(column, labels, weights)
+        vectors = [average.tocsr().astype(each.dtype) @ each for each in self.vectors]
         return _Points(average @ self.numbers, modes, vectors)
+
+
+def _modes(codes: np.ndarray, labels: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """The heaviest code under each label, and the lowest of those that tie."""
+    span = int(codes.max()) + 1
+    pairs, keys = pd.factorize(labels * span + codes)
+    owners, values = np.divmod(keys, span)
+    order = np.lexsort((values, -np.bincount(pairs, weights), owners))
+    return values[order[first_rows(owners[order])]]
 
 
 def content_clusters(features: Features, k: int, seed: int = 0) -> np.ndarray:
@@ -126,11 +141,3 @@ def _tag_vectors(features: Features) -> sparse.csr_array:
     lengths = np.sqrt(MISMATCH / 2 / np.maximum(sizes, 1))[cells]
     shape = (n, features.n_values + columns)
     return sparse.csr_array((lengths, (cells // columns, tags)), shape=shape)
-
-
-def _squared_distances(rows: Matrix, centers: Matrix) -> np.ndarray:
-    products = rows @ centers.T
-    total = -2 * (products if isinstance(products, np.ndarray) else products.toarray())
-    total += (rows * rows).sum(axis=1)[:, None]
-    total += (centers * centers).sum(axis=1)
-    return total

@@ -12,10 +12,14 @@ from sklearn.svm import SVC, SVR, NuSVC, NuSVR
 
 from sampler.graph.distinct import first_rows, group_ids
 from sampler.graph.vectors import Matrix
+from sampler.tasks.wide import squared_distances
 
 KERNEL_SVMS = (SVC, SVR, NuSVC, NuSVR)
 MAX_KERNEL_ROWS = 10_000
 LANDMARKS = 300
+# The most values of a kernel that are held at once, in a fit and in a prediction.
+FIT_CELLS, PREDICT_CELLS = 9_000_000, 250_000
+TIE = 1e-9  # a decision so near to 0 that rounding could turn it
 
 Predictor = Callable[[Matrix], np.ndarray]
 
@@ -36,8 +40,46 @@ def fit_svm(
             "ridge model on a Nystroem approximation of its kernel."
         )
         return _approximate(svm, inputs, targets, weights), note
+    # libsvm drops rows of weight 0, and then misreads a precomputed kernel.
+    is_plain = type(svm) in KERNEL_SVMS and svm.kernel == "rbf" and weights.all()
+    if is_plain and len(targets) ** 2 <= FIT_CELLS:
+        return _fit_rbf(svm, inputs, targets, weights), ""
     svm.fit(inputs, targets, sample_weight=weights)
     return svm.predict, ""
+
+
+def _fit_rbf(svm: Any, inputs: Matrix, targets: np.ndarray, weights: np.ndarray) -> Predictor:
+    """The same model, with its kernel from matrix products. libsvm goes pair by pair."""
+    inputs = inputs.astype(np.float64, copy=False)
+    svm.kernel = "precomputed"
+    svm.fit(_rbf(inputs, inputs, svm.gamma), targets, sample_weight=weights)
+    support = inputs[svm.support_]
+
+    def by_libsvm(rows: Matrix) -> np.ndarray:
+        return svm.predict(_rbf(rows, inputs, svm.gamma))
+
+    def by_sum(rows: Matrix) -> np.ndarray:
+        # einsum rounds every row alike, so that a constant prediction stays constant.
+        sums = np.einsum("ij,j", _rbf(rows, support, svm.gamma), svm.dual_coef_[0]) + svm.intercept_
+        if not hasattr(svm, "classes_"):
+            return sums
+        classes, tied = svm.classes_[(sums > 0).astype(int)], np.flatnonzero(abs(sums) < TIE)
+        if len(tied):
+            classes[tied] = by_libsvm(rows[tied])
+        return classes
+
+    # With more than two classes there are several sums, and libsvm counts their votes.
+    predict = by_sum if len(svm.dual_coef_) == 1 else by_libsvm
+    step = PREDICT_CELLS // len(targets)
+    return lambda rows: np.concatenate(
+        [predict(rows[start : start + step]) for start in range(0, rows.shape[0], step)]
+    )
+
+
+def _rbf(rows: Matrix, others: Matrix, gamma: float) -> np.ndarray:
+    cells = squared_distances(rows.astype(np.float64, copy=False), others)
+    cells *= -gamma
+    return np.exp(cells, out=cells)
 
 
 def _gamma(gamma: str | float, inputs: Matrix) -> float:

@@ -6,6 +6,7 @@ from sampler.graph.attributed import AttributedGraph
 from sampler.kernels.compilation import kernel
 
 MIN_SOURCES = 32
+SEARCHES = 63  # that run together: the bits of an int64, less its sign
 
 
 class Topology:
@@ -47,8 +48,9 @@ class Topology:
         wanted = max(steps // (len(self.tails) + 1), MIN_SOURCES)
         sources = np.random.default_rng(seed).permutation(linked)[:wanted]
         n = len(self.degrees)
-        counts, reached, queue = np.zeros(n + 1, np.int64), *np.full((2, n), -1, np.int32)
-        _count_paths(_offsets(self.degrees), self.tails, sources, reached, queue, counts)
+        counts, bits = np.zeros(n + 1, np.int64), np.zeros((3, n), np.int64)
+        queues = np.empty((2, n), np.int32)
+        _count_paths(_offsets(self.degrees), self.tails, sources, bits, queues, counts)
         return np.trim_zeros(counts, "b")
 
 
@@ -77,20 +79,32 @@ def _count_paths(
     indptr: np.ndarray,
     indices: np.ndarray,
     sources: np.ndarray,
-    reached: np.ndarray,
-    queue: np.ndarray,
+    bits: np.ndarray,
+    queues: np.ndarray,
     counts: np.ndarray,
 ) -> None:
-    for source in sources:
-        queue[0] = reached[source] = source
-        level, end, length = 0, 1, 0
-        while level < end:
-            next_level = end
-            for place in range(level, next_level):
-                for cell in range(indptr[queue[place]], indptr[queue[place] + 1]):
-                    if reached[indices[cell]] != source:
-                        reached[indices[cell]] = source
-                        queue[end] = indices[cell]
-                        end += 1
-            level, length = next_level, length + 1
-            counts[length] += end - level
+    """Breadth-first searches that share their steps: each has one bit in a word for each node."""
+    reached, fresh, arriving, queue, onward = bits[0], bits[1], bits[2], queues[0], queues[1]
+    for first in range(0, len(sources), SEARCHES):
+        reached[:] = 0
+        size, length = min(SEARCHES, len(sources) - first), 0
+        for place in range(size):
+            queue[place] = sources[first + place]
+            reached[queue[place]] = fresh[queue[place]] = 1 << place
+        while size:
+            found, length = 0, length + 1
+            for node in queue[:size]:
+                for other in indices[indptr[node] : indptr[node + 1]]:
+                    new = fresh[node] & ~reached[other]
+                    if new:
+                        if not arriving[other]:
+                            onward[found] = other
+                            found += 1
+                        arriving[other] |= new
+                        reached[other] |= new
+            for node in onward[:found]:
+                fresh[node] = arriving[node]
+                while arriving[node]:
+                    arriving[node] &= arriving[node] - 1
+                    counts[length] += 1
+            queue, onward, size = onward, queue, found

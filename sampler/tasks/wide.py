@@ -52,3 +52,17 @@ class VectorScaler:
         scaled = filled(narrowed(matrix, self.used), self.means)
         scaled.data = in_units(scaled.data, self.unit)
         return scaled
+
+
+def squared_distances(rows: Matrix, others: Matrix) -> np.ndarray:
+    """From each of `rows` to each of `others`. Rounding can leave one just below 0."""
+    own, theirs = ((each * each).sum(axis=1) for each in (rows, others))
+    if isinstance(rows, np.ndarray) and rows.shape[1] < len(theirs):
+        # The norms ride along in the product, which saves two passes over a larger result.
+        left = np.column_stack([rows, own, np.ones_like(own)])
+        return left @ np.column_stack([-2 * others, np.ones_like(theirs), theirs]).T
+    products = rows @ others.T
+    total = -2 * (products if isinstance(products, np.ndarray) else products.toarray())
+    total += own[:, None]
+    total += theirs
+    return total

@@ -32,12 +32,16 @@ def test_a_graph_is_clustered_once_for_each_k(monkeypatch):
         return cluster(features, k, seed)
 
     monkeypatch.setattr(cluster_coverage, "content_clusters", counted)
-    task = ClusterCoverage(k=2, f=[0, 0.5])
-    task.score(GRAPH, [0])
-    task.score(GRAPH, [1])
+    graph, task = ring({"x": [0.5, 1.5, 2.5, 3.5]}), ClusterCoverage(k=2, f=[0, 0.5])
+    task.score(graph, [0])
+    task.score(graph, [1])
     task.k = 3
-    task.score(GRAPH, [1])
+    task.score(graph, [1])
+    ClusterCoverage(k=[2, 3]).score(graph, [1])
     assert calls == [2, 3]
+    ClusterCoverage(k=2, seed=1).score(graph, [1])
+    task.score(ring({"x": [0.5, 1.5, 2.5, 9.5]}), [1])
+    assert calls == [2, 3, 2, 3]
 
 
 @pytest.mark.parametrize("params", [{"k": 0}, {"k": 2.5}, {"k": []}, {"f": 2}, {"f": "half"}])

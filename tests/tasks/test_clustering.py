@@ -37,6 +37,15 @@ def test_k_means_is_about_as_tight_as_scikit_learns():
     assert inertia < 1.1 * KMeans(8, n_init=10, random_state=0).fit(scaled).inertia_
 
 
+def test_a_mode_is_the_heaviest_code_and_the_lowest_of_a_tie():
+    codes, labels, weights = np.random.default_rng(0).integers(
+        [[0], [0], [1]], [[4], [20], [3]], (3, 200)
+    )
+    totals = np.zeros((20, 4))
+    np.add.at(totals, (labels, codes), weights)
+    assert clustering._modes(codes, labels, weights).tolist() == totals.argmax(axis=1).tolist()
+
+
 def test_constant_and_empty_columns_change_nothing():
     columns = planted("numbers")
     padded = columns | {"same": [0.1] * 300, "empty": [np.nan] * 300, "none": [None] * 300}

@@ -5,6 +5,7 @@ from scipy.stats import ks_2samp
 
 from sampler.graph.attributed import AttributedGraph
 from sampler.tasks import Structure, structure
+from sampler.tasks.topology import Topology
 
 
 def attributed(seed, n=120):
@@ -43,6 +44,14 @@ def test_scores_match_networkx(seed):
             "attribute_assortativity_error": (of_numbers + of_kinds) / 2,
         }
     )
+
+
+@pytest.mark.parametrize("n", [2, 63, 64, 200])
+def test_paths_are_counted_in_a_graph_of_many_pieces(n):
+    pieces = nx.gnm_random_graph(n, n, seed=n)
+    graph = AttributedGraph.from_networkx(pieces)
+    counts = Topology(graph, np.arange(n)).path_counts(10**9, 0)
+    assert counts.tolist() == np.bincount(path_lengths(pieces)).tolist()
 
 
 def test_hand_worked_sample_without_edges():
