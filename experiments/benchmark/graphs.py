@@ -5,6 +5,7 @@ import pandas as pd
 
 # Nodes, edges that each node brings, categorical columns, numeric columns.
 GENERATED = {
+    "mixed_20k": (20_000, 5, 3, 3),
     "mixed_30k": (30_000, 5, 3, 3),
     "mixed_300k": (300_000, 5, 3, 3),
     "discrete_1.1M": (1_100_000, 14, 2, 0),

@@ -1,7 +1,11 @@
-"""Time one of our samplers, or the brute-force reference: ours.py FOLDER GRAPH METHOD."""
+"""Time one of our samplers, or the brute-force reference: ours.py FOLDER GRAPH METHOD.
+
+The method `plain_walk` times the walk of docs/extend.md beside the compiled one.
+"""
 
 import json
 import sys
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -9,6 +13,25 @@ import pandas as pd
 from timing import SHARE, once, report, typical
 
 import sampler
+
+WALK_SIZE = 5_000
+
+
+class PlainWalk(sampler.Sampler):
+    def pick(self, access: sampler.Access) -> Iterator[Hashable]:
+        node = access.start
+        while True:
+            linked = access.neighbors(node)
+            access.visit(node, 1 / max(len(linked), 1))
+            yield node
+            if not linked:
+                return
+            node = linked[access.rng.integers(len(linked))]
+
+
+def walk_time(walk: sampler.Sampler, graph: sampler.AttributedGraph) -> float:
+    walk.sample(graph, 2)
+    return typical(lambda seed: walk.sample(graph, WALK_SIZE, seed).weights, at_least=3)
 
 
 def main(folder: str, name: str, method: str) -> None:
@@ -24,6 +47,10 @@ def main(folder: str, name: str, method: str) -> None:
 
         starts = np.random.default_rng(0).integers(graph.n_nodes, size=100)
         report(warm=typical(lambda seed: ReferenceSI(graph).sample(size, starts[seed], seed)))
+        return
+    if method == "plain_walk":
+        compiled = sampler.make_sampler("random_walk")
+        report(warm=walk_time(PlainWalk(), graph), compiled=walk_time(compiled, graph))
         return
     first, _ = once(lambda: sampler.make_sampler(method).sample(graph, 2))
     chosen = sampler.make_sampler(method)
