@@ -100,13 +100,14 @@ class Access:
         self._pages: dict[tuple[str, Hashable, int], Page] = {}
         self._shown = {*request.starts, *request.given}
         self._meter = request.new_meter()
-        self._visits: list[tuple[Hashable, float, int]] = []
+        # Each step's node, weight and count taken. A tuple a step would keep the collector busy.
+        self._visits: list[Any] = []
         self._nested, self._size = nested, request.size
         self._columns = source.schema.columns
         # A subclass may answer differently, so only the plain class's replies are taken as clean.
         self._in_memory = type(source) is GraphSource
         self._paid: set[Hashable] = set()  # for their profiles
-        self._rows: dict[Hashable, dict[str, Any]] = {}
+        self._last_listed: Hashable = None
         self._passed: set[Hashable] = set()  # since the present start's share began
 
     @property
@@ -172,14 +173,12 @@ class Access:
             A dict from column to value for each node, in the order asked. A missing value is None.
         """
         asked = list(nodes)
-        if new := [node for node in asked if node not in self._rows]:
-            self._require_shown(new)
-            unpaid = [node for node in dict.fromkeys(new) if node not in self._paid]
+        if unpaid := [node for node in asked if node not in self._paid]:
+            self._require_shown(unpaid := list(dict.fromkeys(unpaid)))
             self._buy(unpaid[: (left := self.profiles_left())])
             if len(unpaid) > left:
                 afford_rows(self._meter, 1)
-            self._rows.update(zip(new, self._profiles(new), strict=True))
-        return [self._rows[node].copy() for node in asked]
+        return self._profiles(asked)
 
     def visit(self, node: Hashable, weight: float) -> None:
         """Count one step of a walk toward a node's weight.
@@ -197,8 +196,9 @@ class Access:
         """
         if type(weight) is not float or not 0 < weight < math.inf:  # the full check is slow
             require_number("weight", weight, 0, above=True)
-        self._list(node)
-        self._visits.append((node, weight, len(self.taken)))
+        if node not in self._replies.lists:
+            self._list(node)
+        self._visits += node, weight, len(self.taken)
 
     def random_node(self) -> Hashable:
         """Draw a node uniformly from the whole graph, which costs one random query.
@@ -274,12 +274,14 @@ class Access:
         return list(nodes), more
 
     def _list(self, node: Hashable) -> list[Hashable]:
-        lists = self._replies.lists
+        lists, self._last_listed = self._replies.lists, node
         if (found := lists.get(node)) is None:
             self._require_shown((node,))
             afford_list(self._meter)
-            asked = self._source if self._in_memory else self._replies
-            found = lists[node] = asked.neighbors(node)  # type: ignore[assignment]
+            if type(source := self._source) is GraphSource:
+                found = lists[node] = source.neighbors(node)
+            else:
+                found = self._replies.neighbors(node)
             self._shown.update(found)
             self._meter.neighbor_queries += 1
         return found
@@ -292,10 +294,12 @@ class Access:
         if self._columns:
             self._meter.attribute_queries += len(nodes)
 
-    def _profiles(self, nodes: list[Hashable]) -> list[Any]:
-        if self._in_memory:
-            found, blank = self._source.attributes(nodes), dict.fromkeys(self._columns)
-            return [found.get(node, blank) for node in nodes]
+    def _profiles(self, nodes: list[Hashable]) -> list[Row]:
+        if type(source := self._source) is GraphSource:
+            # The usual question is about a whole list, whose rows need no looking up.
+            if nodes == self._replies.lists.get(self._last_listed):
+                return source.profiles_at(source.linked_rows(self._last_listed))
+            return source.profiles_at(np.array([source.row_of(node) for node in nodes], np.int64))
         return [
             {name: None if is_missing(row.get(name)) else row[name] for name in self._columns}
             for row in self._replies.attributes(nodes)
@@ -385,7 +389,7 @@ def _design(access: Access, request: Request, nodes: list[Hashable], trace: np.n
         return Design()
     place_of = {node: place for place, node in enumerate(nodes)}
     drawn_among_taken = np.cumsum([False, *map(place_of.__contains__, access.taken)])
-    visited, amounts, taken = zip(*access._visits, strict=True)
+    visited, amounts, taken = (access._visits[field::3] for field in range(3))
     places = np.array([place_of.get(node, -1) for node in visited], int)
     kept = places >= 0
     if not np.bincount(places[kept], minlength=len(nodes)).all():

@@ -1,6 +1,7 @@
 """A graph's ids and cells as numpy arrays, which answer about one node far sooner than pandas."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -26,7 +27,13 @@ def lookup(graph: AttributedGraph, column: str | None = None) -> Lookup:
 
 def _of(cells: pd.Index | pd.Series) -> Lookup:
     is_numbers = isinstance(cells.dtype, np.dtype) and cells.dtype.kind in "iufb"
-    values = cells.to_numpy() if is_numbers else cells.astype(object).to_numpy()
+    # An id is in many lists, which are made and copied sooner if they share one object for it.
+    is_kept_bare = is_numbers and not isinstance(cells, pd.Index)
+    values = cells.to_numpy() if is_kept_bare else cells.astype(object).to_numpy()
     if (is_gap := np.asarray(cells.isna())).any():
         values = np.where(is_gap, np.array(None), values)
-    return lambda rows: values.take(rows).tolist()
+    return partial(_take, values)
+
+
+def _take(values: np.ndarray, rows: np.ndarray) -> list[Any]:
+    return values.take(rows).tolist()

@@ -15,7 +15,7 @@ from sampler.graph.features import Features, as_tags
 from sampler.graph.ids import id_order
 from sampler.graph.schema import Names, Schema, as_names
 from sampler.sources.base import Page, Row, Source
-from sampler.sources.lookups import lookup
+from sampler.sources.lookups import Lookup, lookup
 
 
 class GraphSource(Source):
@@ -100,19 +100,36 @@ class GraphSource(Source):
             return int(self.graph.positions([node])[0])
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        row, (indptr, indices) = self.row_of(node), self.graph.outgoing
-        return lookup(self.graph)(indices[indptr[row] : indptr[row + 1]])
+        return self._ids_at(self.linked_rows(node))
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         rows = np.array([self.row_of(node) for node in nodes], np.int64)
+        found = zip(nodes, self.profiles_at(rows), strict=True)
+        return dict(found if self.held_out is None else compress(found, ~self.held_out[rows]))
+
+    def linked_rows(self, node: Hashable) -> np.ndarray:
+        # The rows of `neighbors(node)`.
+        row, (indptr, indices) = self.row_of(node), self.graph.outgoing
+        return indices[indptr[row] : indptr[row + 1]]
+
+    def profiles_at(self, rows: np.ndarray) -> list[Row]:
+        # New dicts, with None for what is missing or held out.
+        found: list[Any] = [{} for _ in range(len(rows))]
+        for name, cells_at in self._columns.items():
+            for profile, cell in zip(found, cells_at(rows), strict=True):
+                profile[name] = cell
         if self.held_out is not None:
-            is_shown = ~self.held_out[rows]
-            nodes, rows = list(compress(nodes, is_shown.tolist())), rows[is_shown]
-        found: list[dict[str, Any]] = [{} for _ in nodes]
-        for name in self.schema.columns:
-            for row, cell in zip(found, lookup(self.graph, name)(rows), strict=True):
-                row[name] = cell
-        return dict(zip(nodes, found, strict=True))
+            for place in self.held_out[rows].nonzero()[0].tolist():
+                found[place] = dict.fromkeys(self._columns)
+        return found
+
+    @cached_property
+    def _ids_at(self) -> Lookup:
+        return lookup(self.graph)
+
+    @cached_property
+    def _columns(self) -> dict[str, Lookup]:
+        return {name: lookup(self.graph, name) for name in self.schema.columns}
 
     def is_excluded(self, node: Hashable) -> bool:
         return self.held_out is not None and bool(self.held_out[self.row_of(node)])

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sampler.errors import ContractError
+from sampler.errors import ContractError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
 from sampler.samplers.guided.pairing import Guided
@@ -40,7 +40,7 @@ def check_sampler(sampler: Sampler) -> None:
     Parameters
     ----------
     sampler
-        An instance of the sampler, with the parameters to check.
+        An instance of the sampler, with the parameters to check, or a `Guided` pairing.
 
     Raises
     ------
@@ -60,9 +60,16 @@ def check_sampler(sampler: Sampler) -> None:
     ...             frontier = [other for other in seen if other not in access.taken]
     >>> sampler.testing.check_sampler(RandomFrontier())
     """
+    if not isinstance(sampler, Sampler):
+        raise ParameterError(
+            f"{sampler!r} is no sampler. Give an instance of a Sampler class. To check an explorer "
+            "or a chooser, pair it first, as in Guided(Outward(), YourChooser())."
+        )
     graph = ordinary_graph()
+    _is_reproducible(sampler, graph)
+    # First, so that a sample that is always short is not blamed on a hold-out or a budget.
+    _is_valid(sampler, graph, SIZE, f"{SIZE} nodes of an ordinary graph")
     for check in (
-        _is_reproducible,
         _is_nested,
         _keeps_to_the_interface,
         _respects_hold_out,

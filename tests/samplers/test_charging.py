@@ -196,11 +196,37 @@ def test_profiles_that_a_source_refuses_are_not_charged(method):
     assert reason == "the quota is spent"
 
 
+class PlainWalk(Sampler):
+    def pick(self, access):
+        node = access.start
+        while True:
+            linked = access.neighbors(node)
+            access.visit(node, 1 / max(len(linked), 1))
+            yield node
+            if not linked:
+                return
+            node = linked[access.rng.integers(len(linked))]
+
+
+WALKS = [make_sampler("random_walk"), PlainWalk()]
+
+
 @pytest.mark.parametrize(("kind", "n_nodes"), [("only vectors", 10), ("no content", 20)])
-def test_our_walk_pays_for_a_list_and_any_profile(kind, n_nodes):
-    for source in (SOURCES[kind], Remote(SOURCES[kind], ["n0"])):
-        walk = make_sampler("random_walk")
-        assert len(outcome(walk, source, start="n0", max_queries=20)[0]) == n_nodes
+def test_a_walk_pays_for_a_list_and_any_profile(kind, n_nodes):
+    for walk in WALKS:
+        for source in (SOURCES[kind], Remote(SOURCES[kind], ["n0"])):
+            assert len(outcome(walk, source, start="n0", max_queries=20)[0]) == n_nodes
+
+
+@pytest.mark.parametrize(("columns", "n_nodes"), [({}, 100), ({"kind": "a"}, 50)])
+def test_a_users_walk_gets_what_ours_does(columns, n_nodes):
+    """A one-way ring leaves the two generators no choice."""
+    ring = nx.cycle_graph(300, nx.DiGraph)
+    ring.add_nodes_from(ring, **columns)
+    source = GraphSource(AttributedGraph.from_networkx(ring, directed=True))
+    assert_alike(WALKS, source, start=[0])
+    for walk in WALKS:
+        assert walk.sample(source, None, start=0, max_queries=100).nodes == list(range(n_nodes))
 
 
 @dataclass

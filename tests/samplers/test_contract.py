@@ -11,8 +11,9 @@ from omegaconf import OmegaConf
 
 import sampler
 from sampler import CapabilityError, ContractError, ParameterError, Sampler, make_sampler
-from sampler.testing import check_sampler
-from sampler.testing.graphs import with_content
+from sampler.parts import AtRandom, Outward
+from sampler.testing import StrictSource, check_sampler
+from sampler.testing.graphs import ordinary_graph, with_content
 from tests.graphs import random_graph
 
 
@@ -194,6 +195,28 @@ def test_a_plain_sampler_knows_its_size_and_what_is_left():
     assert seen == [(2, 1, 2), (4, 2, 3)]
 
 
+def test_a_plain_sampler_reads_the_same_profiles_in_memory_and_remotely():
+    graph, seen = ordinary_graph(), []
+    source = sampler.GraphSource(graph, np.arange(graph.n_nodes) % 3 == 0)
+
+    class Reads(RandomFrontier):
+        def choose(self, crawl, frontier):
+            for nodes in (crawl.neighbors(frontier[0]), frontier):
+                rows = crawl.attributes(nodes)
+                seen.extend(zip(nodes, map(dict, rows), strict=True))
+                for row in rows:
+                    row.clear()
+            return super().choose(crawl, frontier)
+
+    for each in (source, StrictSource(source, "n0")):
+        Reads().sample(each, 10, start="n0")
+    table = graph.attributes.astype(object)
+    expected = table.where(table.notna(), None).to_dict("index")
+    assert len(seen) > 200
+    for node, row in seen:
+        assert row == (dict.fromkeys(table) if source.is_excluded(node) else expected[node])
+
+
 def test_a_pairing_of_plain_classes_keeps_the_contract():
     class Shuffles:
         def __init__(self):
@@ -211,15 +234,69 @@ def test_a_pairing_of_plain_classes_keeps_the_contract():
             self.log.append(survey.size)
             return super().choose(survey)
 
-    check_sampler(sampler.Guided(sampler.parts.Outward(), Shuffles()))
-    check_sampler(sampler.Guided(sampler.parts.Outward(), Logs()))
+    check_sampler(sampler.Guided(Outward(), Shuffles()))
+    check_sampler(sampler.Guided(Outward(), Logs()))
 
     class Leaks(Logs):
         def choose(self, survey):
             return np.roll(super().choose(survey), len(self.log))
 
     with pytest.raises(ContractError, match="one seed gives one sample"):
-        check_sampler(sampler.Guided(sampler.parts.Outward(), Leaks()))
+        check_sampler(sampler.Guided(Outward(), Leaks()))
+
+
+class InOrderSeen:
+    def choose(self, survey):
+        return survey.candidates()
+
+
+class ByGlobalRandom:
+    def choose(self, survey):
+        return sorted(survey.candidates(), key=lambda _: random.random())
+
+
+class KeepsFew:
+    def choose(self, survey):
+        return survey.rng.permutation(survey.candidates())[:5]
+
+
+class ClaimsConnected:
+    connected = True
+
+    def choose(self, survey):
+        return survey.rng.permutation(survey.candidates())
+
+
+class ReadsFirstListed:
+    def explore(self, survey):
+        while survey.n_eligible < survey.size:
+            if len(unread := survey.unread()):
+                survey.read(unread[: survey.size - survey.n_eligible])
+            elif len(unqueried := survey.unqueried()):
+                survey.query(unqueried[:1])
+            else:
+                survey.restart()
+
+
+@pytest.mark.parametrize(
+    ("explorer", "chooser", "message"),
+    [
+        (Outward(), InOrderSeen(), "order of a list"),
+        (Outward(), ByGlobalRandom(), "global random state"),
+        (Outward(), KeepsFew(), "exactly the number"),
+        (Outward(), ClaimsConnected(), "link-trace"),
+        (ReadsFirstListed(), AtRandom(), "order of a list"),
+    ],
+)
+def test_each_kind_of_cheat_is_caught_in_a_pairing(explorer, chooser, message):
+    with pytest.raises(ContractError, match=message):
+        check_sampler(sampler.Guided(explorer, chooser))
+
+
+@pytest.mark.parametrize("wrong", [RandomFrontier, AtRandom(), "si"])
+def test_what_is_no_sampler_is_refused(wrong):
+    with pytest.raises(ParameterError, match="Give an instance"):
+        check_sampler(wrong)
 
 
 def test_a_sampler_that_changes_its_parameters_is_caught():
