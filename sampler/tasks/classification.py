@@ -5,6 +5,7 @@ import pandas as pd
 from sklearn.svm import SVC
 
 from sampler.graph.features import COLLECTIONS
+from sampler.graph.labels import without_unlabelled
 from sampler.tasks.base import Scores
 from sampler.tasks.prediction import Decoder, Prediction
 
@@ -87,7 +88,7 @@ class Classification(Prediction):
         return None
 
     def read_targets(self, column: pd.Series) -> np.ndarray:
-        codes = pd.factorize(column)[0]
+        codes = pd.factorize(without_unlabelled(column))[0]
         return np.where(codes < 0, np.nan, codes)
 
     def encode_targets(self, targets: np.ndarray) -> tuple[np.ndarray, Decoder]:

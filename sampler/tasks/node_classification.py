@@ -16,6 +16,7 @@ from sampler.checks import require_whole
 from sampler.errors import unknown_name
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import Features
+from sampler.graph.labels import without_unlabelled
 from sampler.graph.scaling import Scaler
 from sampler.graph.vectors import Matrix
 from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task
@@ -88,7 +89,7 @@ class NodeClassification(Task):
             return "The graph has no classification target. Set the task's target to a column."
         if target in graph.schema.columns and target not in graph.schema.categorical:
             return f"The target {target!r} is not categorical."
-        if not 2 <= graph.attributes[target].nunique() <= MAX_CLASSES:
+        if not 2 <= without_unlabelled(graph.attributes[target]).nunique() <= MAX_CLASSES:
             return f"The target {target!r} does not have from 2 to {MAX_CLASSES:,} classes."
         if not graph.schema.without([target]).columns:
             return f"The graph has no attribute besides the target {target!r} to predict it from."
@@ -106,7 +107,8 @@ class _Scorer:
     """The propagated features of all nodes would be dense, so only the sample's are ever made."""
 
     def __init__(self, graph: AttributedGraph, target: str, hops: int) -> None:
-        self.labels, self.hops = pd.factorize(graph.attributes[target])[0], hops
+        self.labels = pd.factorize(without_unlabelled(graph.attributes[target]))[0]
+        self.hops = hops
         self.inputs = _inputs(graph.with_columns(graph.schema.without([target])).features)
         looped = graph.adjacency().astype(float) + sparse.eye_array(graph.n_nodes)
         scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)

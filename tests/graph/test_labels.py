@@ -54,3 +54,17 @@ def test_the_users_table_is_not_changed():
     nodes = pd.DataFrame({"y": [-1, 0, 1, 2]})
     AttributedGraph.from_frames(pd.DataFrame(PATH).T, nodes, targets=Targets("y"))
     assert nodes["y"].tolist() == [-1, 0, 1, 2]
+
+
+@pytest.mark.parametrize("task", ["Classification", "NodeClassification"])
+def test_a_task_that_names_its_target_takes_minus_one_as_unlabelled(task):
+    graph, rng = sampler.synthetic_graph(200), np.random.default_rng(0)
+    codes = pd.factorize(graph.attributes["label"])[0].astype(float)
+    unknown, held_out = rng.random(200) < 0.5, np.arange(200) >= 100
+
+    def score(mark):
+        nodes = graph.attributes.drop(columns="label").assign(y=np.where(unknown, mark, codes + 2))
+        marked = AttributedGraph.from_frames(graph.edge_table(), nodes, ignore=["y"])
+        return getattr(sampler.tasks, task)("y").score(marked, ~held_out, held_out=held_out)
+
+    assert score(-1) == score(np.nan) != score(0)

@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
+from sampler.graph.labels import without_unlabelled
 from sampler.samplers.base import resolve_size
 from sampler.tasks.base import Task
 from sampler.tasks.classification import Classification
@@ -37,7 +38,8 @@ class Size(NamedTuple):
             return resolve_size(given, graph.n_nodes)
         has_own = isinstance(task, Classification | NodeClassification)
         target = task.target_of(graph) if has_own else graph.targets.classification  # type: ignore[attr-defined]
-        count = 0 if target is None else int(self.number) * graph.attributes[target].nunique()
+        classes = 0 if target is None else without_unlabelled(graph.attributes[target]).nunique()
+        count = int(self.number) * classes
         if not count:
             raise CapabilityError("The graph has no classes. Give it a classification target.")
         if count > graph.n_nodes:
