@@ -9,6 +9,7 @@ import pytest
 import sampler
 from sampler.graph.schema import Schema
 from sampler.sources.web import MastodonSource
+from sampler.study.records.record import LIMITS
 from sampler.study.results import Results
 
 V1 = Path(__file__).parent / "v1"
@@ -33,6 +34,10 @@ def test_results():
         "search_queries": [0] * 4,
         "seconds": pytest.approx([0.000366, 0.000366, 0.000272, 0.000272], abs=1e-6),
         "note": [""] * 4,
+        "size_unit": ["nodes"] * 4,
+        "budget": [""] * 4,
+        **{f"noise_{kind}": [0] * 4 for kind in ("blank", "corrupt")},
+        **dict.fromkeys(LIMITS, pytest.approx([float("nan")] * 4, nan_ok=True)),
     }
     dataset = results.datasets["synthetic"]
     assert (dataset["nodes"], dataset["edges"]) == (50, 243)
