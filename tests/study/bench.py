@@ -17,6 +17,7 @@ STUDY = [
     "dataset.n_nodes=100",
     "sizes=[5,10]",
     "trials=4",
+    "budgets=[null]",
     "code_version=1",
 ]
 DEFAULTS = ["output_dir=out", "workers=1"]
@@ -49,6 +50,8 @@ class Bench:
 
     def run(self, *overrides):
         chosen = {each.split("=")[0]: each for each in (*STUDY, *DEFAULTS, *overrides)}
+        if any(key.startswith("budget.") for key in chosen):
+            del chosen["budgets"]
         return self.command("run", *chosen.values())
 
     def start(self, *arguments, **options):

@@ -69,7 +69,7 @@ def line_up(
         for part in parts
     ]
     meanings: dict[str, Spec] = {}
-    for member, part in ((member, part) for part in parts for member in part):
+    for member, part in ((entry, each) for each in parts for entry in each):
         label = member.label if group == "sampler" else _task_label(member, part, everyone)
         if meanings.setdefault(label, member.variant) != member.variant:
             raise ParameterError(f"Two {group}s are called {label}. Give one another `name`.")

@@ -32,11 +32,22 @@ def test_a_changed_parameter_runs_again_and_keeps_the_earlier_results(change, be
     assert "earlier/1" in capsys.readouterr().out
 
 
+def test_an_added_budget_runs_alone_and_gives_what_a_fresh_study_would(bench):
+    both = "budgets=[null,{neighbor_queries:3}]"
+    assert bench.run() == 0
+    assert bench.run(both) == 0 and len(bench.calls()) == 4
+    assert not Path("out/earlier").exists()
+    assert bench.run(both, "output_dir=fresh") == 0 and len(bench.calls()) == 8
+    assert_frame_equal(scores(), scores("fresh"))
+    assert bench.run("budget.neighbor_queries=3", "output_dir=fresh") == 0 and not bench.calls()
+
+
 def test_a_changed_cell_runs_again(bench):
     def run(graph):
         graph.save("g.graph")
         study = ["samplers=[{_target_:moody.Moody}]", "task=attribute_coverage", "sizes=[5]"]
         files = ["dataset=file", "dataset.edges=g.graph", "output_dir=out", "workers=1"]
+        study.append("budgets=[null]")
         assert bench.command("run", *study, *files, "trials=1", "code_version=1") == 0
         return len(bench.calls())
 
@@ -55,9 +66,9 @@ def test_changed_versions_and_source_run_again(bench, monkeypatch):
     newer = fingerprint.package_versions() | {"numpy": "99"}
     monkeypatch.setattr(fingerprint, "package_versions", lambda: newer)
     assert crawls() == 1
-    edited = Path("package/study/exhibits/paper/two_classes.py")
+    edited = Path("package/study/report/exhibit.py")
     edited.parent.mkdir(parents=True)
-    monkeypatch.setattr(fingerprint, "__file__", "package/study/fingerprint.py")
+    monkeypatch.setattr(fingerprint, "__file__", "package/study/running/fingerprint.py")
     for text in ("one", "two"):
         edited.write_text(text)
         assert [crawls(), crawls()] == [1, 0]

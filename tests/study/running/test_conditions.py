@@ -1,19 +1,23 @@
 import numpy as np
 import pytest
 
+import sampler
 from sampler.samplers.base import Sampler
-from sampler.samplers.registry import make_sampler
-from sampler.study.running.conditions import Conditions
+from sampler.samplers.registry import make_sampler, sampler_names
+from sampler.study.running.budgets import Budget
+from sampler.study.running.noise import NoiseLevel
 from sampler.study.running.plan import plan_study
 from sampler.study.running.runner import run_study
-from sampler.study.statistics.differences import choose_reference
+from sampler.study.running.trial import derive_seed
 from sampler.tasks import (
     AttributeCoverage,
     Classification,
     ClusterCoverage,
     Distribution,
     Regression,
+    Scores,
     Structure,
+    Task,
 )
 from tests.study.bench import scores
 from tests.tasks.graphs import mixed_graph
@@ -21,12 +25,20 @@ from tests.tasks.graphs import mixed_graph
 WALK = ["samplers=[random_walk]", "tasks=[attribute_coverage]", "sizes=[50]"]
 
 
-def run(graph, samplers, tasks, conditions, sizes=(30,), trials=2):
+class Keeper(Task):
+    """Scores a sample by its place in `draws`."""
+
+    def __init__(self):
+        self.draws = []
+
+    def prepare(self, graph):
+        return lambda draw: self.draws.append(draw) or Scores({"place": len(self.draws) - 1})
+
+
+def run(graph, samplers, tasks, budget, sizes=(30,), trials=2, blank=0.0):
     tasks = {task.name: task for task in tasks}
-    conditions = dict.fromkeys(samplers, conditions)
-    study = plan_study(
-        "g", graph, samplers, tasks, sizes=sizes, trials=trials, conditions=conditions
-    )
+    conditions = {"budgets": [Budget(budget)], "noise": [NoiseLevel(blank)]}
+    study = plan_study("g", graph, samplers, tasks, sizes=sizes, trials=trials, **conditions)
     results = run_study(study)
     assert not results.failures
     return results.table
@@ -34,9 +46,9 @@ def run(graph, samplers, tasks, conditions, sizes=(30,), trials=2):
 
 def test_budgets_are_counts_or_shares_and_a_list_runs_each(bench):
     assert bench.run(*WALK, "budget.neighbor_queries=[7,0.2]") == 0
-    assert scores().groupby("sampler")["neighbor_queries"].agg(set).to_dict() == {
-        "random_walk [budget.neighbor_queries=7]": {7},
-        "random_walk [budget.neighbor_queries=0.2]": {20},
+    assert scores().groupby("budget")["neighbor_queries"].agg(set).to_dict() == {
+        "neighbor_queries=7": {7},
+        "neighbor_queries=0.2": {20},
     }
 
 
@@ -50,18 +62,19 @@ def test_a_part_overrides_the_top_level_and_the_command_line_both(bench):
     assert bench.command(*common, *WALK, "output_dir=out", "noise.corrupt=0.2") == 0
     table = scores()
     spent = table["neighbor_queries"] + table["attribute_queries"]
-    assert spent.groupby(table["sampler"]).max().to_dict() == {
-        "random_walk [budget.queries=30, noise.blank=0.1, noise.corrupt=0.2]": 30,
-        "random_walk [budget.queries=9, noise.corrupt=0.2]": 9,
+    conditions = [table[key] for key in ("budget", "noise_blank", "noise_corrupt")]
+    assert spent.groupby(conditions).max().to_dict() == {
+        ("queries=30", 0.1, 0.2): 30,
+        ("queries=9", 0, 0.2): 9,
     }
 
 
 def test_a_sweep_keeps_conditions_apart(bench):
     assert bench.run("-m", *WALK, "budget.attribute_queries=null,8") == 0
     assert bench.command("report", "out") == 0
-    assert scores().groupby("sampler")["n_nodes"].agg(set).to_dict() == {
-        "random_walk": {50},
-        "random_walk [budget.attribute_queries=8]": {8},
+    assert scores().groupby("budget")["n_nodes"].agg(set).to_dict() == {
+        "": {50},
+        "attribute_queries=8": {8},
     }
 
 
@@ -80,11 +93,11 @@ def test_samplers_share_a_trials_noise_and_scores_ignore_it():
             return make_sampler("random_walk").sample(source, **arguments)
 
     graph, spies, tasks = mixed_graph(), {"a": Spy(), "b": Spy()}, [Distribution()]
-    noisy = run(graph, spies, tasks, Conditions(noise={"blank": 0.5}))
+    noisy = run(graph, spies, tasks, {}, blank=0.5)
     first, second, first_again, _ = seen
     assert (first == first_again).all() and (first != second).any()
     assert first.mean() == pytest.approx(0.5, abs=0.1)
-    assert noisy["value"].equals(run(graph, spies, tasks, Conditions())["value"])
+    assert noisy["value"].equals(run(graph, spies, tasks, {})["value"])
 
 
 @pytest.mark.parametrize("queries", [0, 1])
@@ -92,7 +105,7 @@ def test_samplers_share_a_trials_noise_and_scores_ignore_it():
 def test_every_task_scores_a_sample_of_no_node_or_one(name, queries):
     tasks = [AttributeCoverage(), ClusterCoverage(k=4), Distribution(), Structure()]
     tasks += [Classification(), Regression()]
-    budget = Conditions({"queries": queries})
+    budget = {"queries": queries}
     table = run(mixed_graph(), {name: make_sampler(name)}, tasks, budget, sizes=[5, 30])
     assert table["task"].nunique() == len(tasks) and set(table["n_nodes"]) == {queries}
     assert table["note"].str.contains("budget").all()
@@ -101,15 +114,51 @@ def test_every_task_scores_a_sample_of_no_node_or_one(name, queries):
 
 def test_a_prefix_that_the_budget_just_pays_for_costs_what_it_would_alone():
     graph, samplers = mixed_graph(), {"scout": make_sampler("scout")}
-    arguments = graph, samplers, [Distribution()], Conditions({"neighbor_queries": 9})
+    arguments = graph, samplers, [Distribution()], {"neighbor_queries": 9}
     size = int(run(*arguments, trials=1)["n_nodes"].item())
     among, alone = (run(*arguments, sizes, 1).iloc[0] for sizes in ([size, 30], [size]))
     assert among.drop("seconds").equals(alone.drop("seconds"))
 
 
-def test_si_stays_the_reference_under_conditions():
-    labels = ["scout [noise.blank=0.1]", "si(refresh=1)", "si [noise.blank=0.1]"]
-    assert choose_reference(labels) == labels[2] and choose_reference([*labels, "si"]) == "si"
+@pytest.mark.parametrize("name", sampler_names())
+def test_every_sample_is_that_of_a_call_by_hand(name):
+    graph, keeper = mixed_graph(), Keeper()
+    budgets = [None, {"neighbor_queries_per_node": 1}, {"neighbor_queries": 12}, {"queries": 30}]
+    table = sampler.compare(graph, name, keeper, sizes=[8, 25], trials=1, budget=budgets).table
+    assert len(table) == 8
+    start = graph.ids[np.random.default_rng(derive_seed(0, "graph", 0, "start")).integers(200)]
+    seed = derive_seed(0, "graph", 0, "sampler", name)
+    for _, row in table.iterrows():
+        limits = row.filter(like="max_").dropna().astype(int).to_dict()
+        by_hand = make_sampler(name).sample(graph, row["size_nodes"], seed, start, **limits)
+        scored = keeper.draws[int(row["value"])].sample
+        assert (scored.nodes, scored.cost) == (by_hand.nodes, by_hand.cost), row
+
+
+def test_a_sample_that_two_budgets_share_is_scored_once():
+    keeper, budgets = Keeper(), [None, {"neighbor_queries_per_node": 1}]
+    options = {"sizes": [8, 25], "trials": 1, "budget": budgets}
+    table = sampler.compare(mixed_graph(), "random_walk", keeper, **options).table
+    assert table["value"].tolist() == [0, 1, 0, 1] and len(keeper.draws) == 2
+    assert table["max_neighbor_queries"].fillna(-1).tolist() == [-1, -1, 8, 25]
+
+
+def test_a_budget_per_node_is_at_least_one_and_the_tighter_limit_holds():
+    budget = Budget({"queries_per_node": 0.1, "queries": 5})
+    assert [budget.limits(1000, size)["max_queries"] for size in (2, 30, 200)] == [1, 3, 5]
+    assert budget.label == "queries=5, queries_per_node=0.1"
+
+
+def test_the_default_budgets_and_what_replaces_them(bench):
+    def budgets(*overrides):
+        common = ["dataset.n_nodes=100", "trials=1", "workers=1", "output_dir=out"]
+        assert bench.command("run", *WALK, *common, *overrides) == 0
+        return scores()["budget"].unique().tolist()
+
+    assert budgets() == ["", "neighbor_queries_per_node=1"]
+    assert budgets("budget.queries=9") == ["queries=9"]
+    assert budgets("+parts.a.budgets=[{queries:7}]") == ["queries=7"]
+    assert budgets("+parts.a.budget.queries=7", "budgets=[null]") == [""]
 
 
 @pytest.mark.parametrize(
@@ -118,6 +167,10 @@ def test_si_stays_the_reference_under_conditions():
         ("budget.queries=-1", "give a whole number, at least 0"),
         ("budget.queries=1e3", "give a whole number, at least 0"),
         ("budget.queries=[]", "is empty"),
+        ("budgets=[]", "is empty"),
+        ("budgets=[5]", "Give null for no limit"),
+        ("budgets=[{querys:5}]", "Did you mean 'queries'"),
+        ("budget.queries_per_node=0", "above 0"),
         ("noise.blank=20", "at least 0 and at most 1"),
         ("noise.blank=0.6 noise.corrupt=0.6", "more than 1"),
         ("+parts.a.noise.blnk=0.1", "Did you mean 'blank'"),
