@@ -1,7 +1,10 @@
 import numpy as np
 import pandas as pd
+import pytest
 
 from sampler.study.records.merge import merge_results
+from sampler.study.records.migration import from_format_2
+from sampler.study.records.record import CONDITIONS, LIMITS
 from sampler.study.report.exhibits.scout import EXHIBITS, scout_exhibits
 from sampler.study.results import Results
 from tests.study.exhibits.rows import PLAIN
@@ -68,3 +71,20 @@ def test_a_budget_curve_stands_at_the_budgets_that_were_run():
     }
     (exhibit,) = scout_exhibits(merge_results(jobs))
     assert exhibit.figure.axes[0].lines[0].get_xydata().tolist() == [[10, 0.4], [50, 0.7]]
+
+
+@pytest.mark.parametrize(
+    ("part", "key", "places"),
+    [
+        ("scout_free", "budget.neighbor_queries", [20, 60]),
+        ("scout_blank", "noise.blank", [0.1, 0.3]),
+    ],
+)
+def test_format_2_gives_a_curve_from_the_conditions_in_its_labels(part, key, places):
+    scores = {f"si [{key}=0.3]": [0.6], f"si [{key}=0.1]": [0.8]}
+    old = results_of(part, "tuple_coverage", scores)
+    facts = {"datasets": {"g": {"nodes": 200}}, "samplers": old.samplers, "parts": old.parts}
+    table, facts = from_format_2(old.table.drop(columns=[*CONDITIONS, *LIMITS, "size_unit"]), facts)
+    (exhibit,) = scout_exhibits(Results(table, **facts))
+    (curve,) = exhibit.figure.axes[0].lines
+    assert (curve.get_xdata().tolist(), curve.get_ydata().tolist()) == (places, [0.8, 0.6])
