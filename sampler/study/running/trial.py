@@ -119,7 +119,9 @@ def _rows(
         for count in set(curve.scoring.sizes.values()):
             asked.setdefault((count, curve.budget.label), []).append(curve)
     limits = {k: each[0].budget.limits(graph.n_nodes, min(k[0], most)) for k, each in asked.items()}
-    samples = {key: crawls.sample(key[0], limits[key]) for key in sorted(asked, reverse=True)}
+    # Rising, so that no curve's largest size is a prefix of another crawl, and each has its time.
+    ends = sorted({(max(each.scoring.sizes.values()), each.budget.label) for each in curves})
+    samples = {k: crawls.sample(k[0], limits[k]) for k in ends + sorted(asked, reverse=True)}
     known: dict[Hashable, Scores] = {}
     for count, budget in sorted(asked):
         sample, seconds = samples[count, budget]
