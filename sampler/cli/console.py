@@ -16,7 +16,10 @@ def print_results(results: Record, folder: Path) -> None:
     if (found := finding(comparison_of(results))) and found.table is not None:
         cells, table = flatten(found.table), plain_table()
         for name in cells.columns:
-            table.add_column(name, overflow="fold")
+            if name.startswith("Lead"):  # narrow, so that the names fit into 80 columns
+                table.add_column("Lead", overflow="fold", max_width=8)
+            else:
+                table.add_column(name, overflow="fold")
         for row in cells.itertuples(index=False, name=None):
             table.add_row(*row)
         console.print("", table, "", found.caption, "", sep="\n")

@@ -43,9 +43,10 @@ def headline_rows(summary: pd.DataFrame, graph_nodes: Mapping[str, int]) -> pd.D
 
     They gain that size as a `share` of their graph.
     """
-    rows = summary.assign(share=summary["size_nodes"] / summary["dataset"].map(graph_nodes))
+    nodes = summary["dataset"].map(graph_nodes).astype(float)
+    rows = summary.assign(share=summary["size_nodes"] / nodes)
     keys = keys_in(rows, CONTEST)
-    distances = rows.assign(off=(rows["share"].astype(float) - HEADLINE_SHARE).abs().round(12))
+    distances = rows.assign(off=(rows["share"] - HEADLINE_SHARE).abs().round(12))
     sizes = distances.groupby(keys)["off"].agg(runs="size", off="mean").reset_index()
     sizes = sizes.sort_values(["runs", "off", "size"], ascending=[False, True, True])
     return rows.merge(sizes.drop_duplicates([key for key in keys if key not in SIZE])[keys])

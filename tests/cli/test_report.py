@@ -12,7 +12,7 @@ def test_a_report_takes_another_reference(words, tmp_path, capsys):
     main([str(tmp_path), *words])
     rows = pd.read_csv(tmp_path / "comparison.csv").dropna(subset="verdict")
     assert rows[["sampler", "reference", "verdict"]].values.tolist() == [["si", "mine(p=2)", "tie"]]
-    assert "si and mine(p=2) tie" in capsys.readouterr().out
+    assert "si and mine(p=2) (0.400)" in capsys.readouterr().out
 
 
 def test_an_unknown_reference_writes_nothing(tmp_path):

@@ -2,14 +2,15 @@ from matplotlib.figure import Figure
 
 from sampler.study.curves import add_legend, draw_curves
 from sampler.study.summary import BOTH_QUERIES, summarize
-from tests.study.results import alike
+from tests.study.results import alike, joined, under
 
 
 def drawn(x):
     study = alike("si", "uniform", metric="tuple_coverage", columns={"ceiling": 0.9})
     axes, rows = Figure().subplots(), summarize(study.table)
     draw_curves(axes, rows, study.samplers, x)
-    return axes, [text.get_text() for text in add_legend(axes.figure, rows, study.samplers).texts]
+    legend = add_legend(axes.figure, rows, study.samplers, study.access)
+    return axes, [text.get_text() for text in legend.texts]
 
 
 def test_the_ceiling_is_drawn_against_size():
@@ -32,3 +33,12 @@ def test_samplers_stand_side_by_side_at_a_single_size():
     draw_curves(axes, summarize(study.table).query("size_nodes == 5"), study.samplers)
     assert axes.lines[0].get_xdata() < 0.05 < axes.lines[1].get_xdata()
     assert axes.get_xticks().tolist() == [0.05]
+
+
+def test_each_budget_has_a_curve_of_its_own():
+    study = joined(alike("si", values=[0.5]), alike("si", values=[0.25], columns=under(3)))
+    axes, rows = Figure().subplots(), summarize(study.table)
+    draw_curves(axes, rows, study.samplers)
+    assert [list(line.get_ydata()) for line in axes.lines[:2]] == [[0.5, 0.5], [0.25, 0.25]]
+    legend = add_legend(axes.figure, rows, study.samplers)
+    assert [text.get_text() for text in legend.texts] == ["si", "no budget", "3 neighbor queries"]

@@ -1,5 +1,7 @@
 import json
+import shutil
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -10,7 +12,7 @@ from sampler.errors import DataError
 from sampler.study.report.outputs import write_report
 from sampler.study.results import Results
 from sampler.study.summary import summarize
-from tests.study.results import alike
+from tests.study.results import alike, results_of
 
 
 def files(folder):
@@ -50,10 +52,11 @@ def test_names_stay_text_and_the_page_shows_what_went_wrong(tmp_path):
     assert not any(tag in page for tag in ("<b>", "<i>", "<u>"))
     assert all(text in page for text in ("&lt;b&gt;x", "trial 7", ";boom", ";gone", "a: &", ">v9<"))
     assert pd.read_csv(tmp_path / "summary.csv")["sampler"][0] == "'=1+1"
-    assert pd.read_csv(tmp_path / "tables/i_comparison.csv")["Sampler"][0] == "'=1+1"
-    figures = {f"figures/i_oops_by_size_and_queries.{end}" for end in ("png", "pdf", "svg")}
-    stems = "i_comparison", "i_oops_samplers_by_datasets", "i_oops_at_equal_cost"
-    tables = {f"tables/{stem}.{end}" for stem in stems for end in ("csv", "tex")}
+    assert pd.read_csv(tmp_path / "tables/i_comparison.csv")["sampler"][0] == "'=1+1"
+    figures = {f"figures/curves.{end}" for end in ("png", "pdf", "svg")}
+    stems = "finding", "i_comparison", "i_oops_samplers_by_datasets"
+    tables = {f"tables/{stem}.{end}" for stem in stems for end in ("csv", "md", "tex")}
+    assert not any("<b>" in path.read_text("utf-8") for path in tmp_path.glob("tables/*.md"))
     assert files(tmp_path) == figures | tables
 
 
@@ -64,8 +67,8 @@ def test_a_second_report_removes_only_the_files_of_the_first(tmp_path):
         (tmp_path / name).write_text("mine")
     write_report(alike("si", task="second"), tmp_path)
     assert all((tmp_path / name).read_text() == "mine" for name in mine)
-    stems = {"second_comparison_2", "second_m_by_size_and_queries", "second_m_samplers_by_datasets"}
-    assert {name.split("/")[1][:-4] for name in files(tmp_path) - mine} == stems
+    stems = {"second_comparison_2", "curves", "finding", "second_m_samplers_by_datasets"}
+    assert {Path(name).stem for name in files(tmp_path) - mine} == stems
 
 
 def test_the_list_of_files_reaches_no_other_file(tmp_path):
@@ -86,23 +89,31 @@ def test_the_same_results_give_the_same_bytes_with_truetype_fonts(tmp_path):
 
     first = contents()
     assert first == contents()
-    pdf = first["cover_m_by_size_and_queries.pdf"]
+    pdf = first["curves.pdf"]
     assert b"/FontFile2" in pdf and b"/Type3" not in pdf
 
 
-def test_many_datasets_share_figures_and_keep_their_own_tables(tmp_path):
-    write_report(alike("si", "uniform", datasets=["a", "b", "c", "d", r"$\e$"]), tmp_path)
-    assert {path.stem for path in tmp_path.glob("figures/*")} == {
-        "mean_cover_m_by_size_and_queries",
-        "cover_m_by_neighbor_queries_on_each_dataset",
-        "cover_m_ranks_at_equal_size",
-    }
-    assert len(list(tmp_path.glob("tables/*_cover_comparison.tex"))) == 5
-    assert pd.read_csv(tmp_path / "tables/standings.csv")["uniform"].tolist() == ["0/5/0/0"]
+@pytest.mark.parametrize(("count", "diagrams"), [(5, set()), (6, {"cover_m_ranks"})])
+def test_a_rank_diagram_needs_six_datasets(count, diagrams, tmp_path):
+    scores = {name: {5: [value] * 3} for value, name in enumerate(["si", "a", "b"])}
+    write_report(results_of(scores, [r"$\e$", *"ghijk"][:count]), tmp_path)
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {"cover_scores", *diagrams}
+    standings = pd.read_csv(tmp_path / "tables/standings.csv")
+    assert standings["better"].tolist() == [count, count, 0]
+
+
+@pytest.mark.parametrize("release", ["v1", "v2", "v2/study"])
+def test_results_of_earlier_releases_report(release, tmp_path):
+    shutil.copy(Path(__file__).parents[1] / "stored" / release / "results.parquet", tmp_path)
+    results = Results.load(tmp_path)
+    write_report(results, tmp_path)
+    assert pd.read_csv(tmp_path / "summary.csv")["trials"].sum() == results.scores["value"].count()
+    assert "Best at equal" in (tmp_path / "report.html").read_text(encoding="utf-8")
 
 
 def test_a_study_whose_every_trial_failed_still_gets_its_page(tmp_path):
     failure = {"dataset": "g", "sampler": "si", "trial": 0, "error": "boom"}
-    results = alike("si", failures=[failure])
+    results = alike("si", failures=[failure | {"budget": each} for each in ("", "queries=1")])
     write_report(replace(results, table=results.table[:0]), tmp_path)
-    assert "boom" in (tmp_path / "report.html").read_text(encoding="utf-8")
+    page = (tmp_path / "report.html").read_text(encoding="utf-8")
+    assert "boom" in page and "Failed trials: 1." in page and "trial 0:" in page

@@ -4,17 +4,16 @@ import pytest
 
 from sampler.study.records.merge import merge_results
 from sampler.study.report.sections import build_sections
-from sampler.study.statistics.comparison import compare
+from sampler.study.statistics.comparison import Comparison
 from sampler.study.statistics.sweeps import samplers_in_order
-from sampler.study.summary import summarize
 from tests.study.results import results_of
 
 
 def swept_lines(results):
-    summary = summarize(results.table)
-    sections = build_sections(results, summary, compare(results, summary))
+    sections = build_sections(Comparison(results))
     (exhibit,) = next(section for section in sections if section.title == "Sweeps").exhibits
-    return exhibit.name, [line.get_xydata().tolist() for line in exhibit.figure.axes[0].lines]
+    name = "_".join(exhibit.name.split())
+    return name, [line.get_xydata().tolist() for line in exhibit.figure.axes[0].lines]
 
 
 def test_a_default_takes_its_place_among_the_variants_and_a_baseline_is_level():
@@ -54,3 +53,12 @@ def test_a_merged_sweep_keeps_the_reference_under_its_new_label():
         for p in (1, 2)
     }
     assert merge_results(jobs).reference == "a(p=1)"
+
+
+def test_the_plot_of_a_sweep_shows_the_score_against_size_and_against_the_parameter():
+    scores = {f"a(p={p})": {5: [p / 10], 10: [p / 5]} for p in (1, 2)}
+    variants = {"sampler": {f"a(p={p})": {"p": p} for p in (1, 2)}}
+    by_size, *_, swept = results_of(scores, variants=variants).plot().axes
+    assert by_size.lines[0].get_xydata().tolist() == [[0.05, 0.1], [0.1, 0.2]]
+    assert swept.get_xlabel() == "p"
+    assert swept.lines[0].get_xydata().tolist() == [[1, 0.1], [2, 0.2]]

@@ -1,4 +1,4 @@
-"""Grids of curves and rank diagrams, as wide as a page of a paper."""
+"""Grids of curves, as wide as a page of a paper."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -15,9 +15,7 @@ from sampler.study.curves import FONT_SIZE, add_legend, draw_curves
 from sampler.study.records.record import CONDITIONS, LIMITS
 from sampler.study.report.findings import NOISE, least_noise
 from sampler.study.statistics.comparison import Comparison
-from sampler.study.statistics.ranks import Ranking
 from sampler.study.statistics.sweeps import Sweep, find_sweeps, samplers_in_order
-from sampler.study.style.looks import Look
 from sampler.study.style.names import readable, setting_text, size_text, subject
 from sampler.study.summary import SIZE, headline_rows
 
@@ -104,10 +102,12 @@ def overview(rows: pd.DataFrame, comparison: Comparison) -> Figure:
         lines.append(line + [view for _, view in swept_views(each, comparison)])
     if rows["dataset"].nunique() > 1:
         return on_each_dataset(views(metrics[0], comparison)[-1], comparison)
-    if len(lines) > 1 and len(set(map(len, lines))) == 1 and len(lines) <= 3:
+    if len(lines) > 1 and len(set(map(len, lines))) == 1 and len(lines) <= 4:
         lines = [list(line) for line in zip(*lines, strict=True)]  # a column for each metric
     panels = [(view.held, view) for line in lines for view in line]
-    return _grid(panels, comparison, 4 if len(lines[0]) == 2 < len(lines) else len(lines[0]), True)
+    return _grid(
+        panels, comparison, 4 if len(lines[0]) == 2 and len(lines) > 4 else len(lines[0]), True
+    )
 
 
 def on_each_dataset(view: View, comparison: Comparison) -> Figure:
@@ -141,53 +141,20 @@ def _grid(
     figure.set_size_inches(max(WIDTH, legend.width / figure.dpi), height)
     side = 0.2 if columns == 1 else 0
     cells = figure.add_gridspec(
-        lines, columns, left=0.1 + side, right=0.98 - side, bottom=below / height
+        lines, columns, left=0.1 + side, right=0.97 - side, bottom=below / height
     )
     wspace = 0.14 * columns if label_all else 0.32
     cells.update(top=1 - above / height, hspace=gap / panel, wspace=wspace)
     for place, (title, (_, view)) in enumerate(zip(titles, panels, strict=True)):
         axes = figure.add_subplot(cells[place])
         _draw(axes, view, methods)
+        axes.tick_params(labelsize=FONT_SIZE - 1 - (columns == 4))
         axes.set_title(title, fontsize=FONT_SIZE - 1, pad=3, y=1, parse_math=False)
         axes.xaxis.label.set(
             size=FONT_SIZE - 1, visible=label_all or place >= len(panels) - columns
         )
         name = fill(subject(*view.rows[["task", "metric"]].iloc[0]), int(18 * panel))
         axes.set_ylabel(name if label_all or place % columns == 0 else "", size=FONT_SIZE - 1)
-    return figure
-
-
-def rank_diagram(ranking: Ranking) -> Figure:
-    """Demšar's critical-difference diagram, with the best sampler on the left."""
-    ranks, groups = ranking.ranks, ranking.groups()
-    count, half = len(ranks), ceil(len(ranks) / 2)
-    names = [fill(f"{label} ({rank:.2f})", 36) for label, rank in ranks.items()]
-    # Heights are in inches below the axis of ranks.
-    step = 0.04 + 0.13 * max(len(name.splitlines()) for name in names)
-    top = 0.2 + 0.07 * len(groups)
-    bottom = top + step * half
-    margin = 0.3 + 0.068 * max(len(line) for name in names for line in name.splitlines())
-    figure = Figure(figsize=(WIDTH, bottom + 0.6))
-    axes = figure.add_axes((margin / WIDTH, 0, 1 - 2 * margin / WIDTH, bottom / (bottom + 0.6)))
-    axes.set(xlim=(1, count), ylim=(bottom, 0), yticks=[])
-    axes.set_xticks(range(1, count + 1, ceil(count / 16)))
-    axes.tick_params(top=True, labeltop=True, bottom=False, labelbottom=False, labelsize=FONT_SIZE)
-    axes.spines[["left", "right", "bottom"]].set_visible(False)
-    line: Look = {"color": "black", "clip_on": False, "solid_capstyle": "round"}
-    text: Look = {"fontsize": FONT_SIZE, "va": "center", "parse_math": False}
-    pad = 0.03 * (count - 1)
-    for place, (name, rank) in enumerate(zip(names, ranks, strict=True)):
-        is_left = place < half
-        y = top + step * (place if is_left else count - 1 - place)
-        end, beyond = (1 - pad, -pad / 2) if is_left else (count + pad, pad / 2)
-        axes.plot([rank, rank, end], [0, y, y], lw=0.7, **line)
-        axes.text(end + beyond, y, name, ha="right" if is_left else "left", **text)
-    for place, ends in enumerate(groups):
-        reach = ranks.iloc[list(ends)].to_numpy() + np.array([-pad, pad]) / 4
-        axes.plot(reach, [0.1 + 0.07 * place] * 2, lw=2.5, **line)
-    critical = ranking.critical_difference
-    axes.plot([1, 1 + critical], [-0.33] * 2, lw=1, marker="|", **line)
-    axes.text(1, -0.47, f"Critical difference in mean rank: {critical:.2f}", **text)
     return figure
 
 
@@ -202,7 +169,7 @@ def _draw(axes: Axes, view: View, methods: dict[str, str]) -> None:
         if len(levels) <= 8:
             axes.set_xticks(levels, [f"{level:g}" for level in levels])
         axes.set_xlabel(view.swept)
-    axes.yaxis.set_major_locator(MaxNLocator(4, steps=[1, 2, 5, 10]))
+    axes.yaxis.set_major_locator(MaxNLocator(5, steps=[1, 2, 5, 10], min_n_ticks=3))
     # The band of a few trials can be so wide that it would flatten every curve.
     low, high = axes.get_ylim()
     shown = pd.concat([rows["mean"], rows["ceiling"]]) if view.x == "size" else rows["mean"]

@@ -70,7 +70,7 @@ def finding(comparison: Comparison) -> Exhibit | None:
     table = table.fillna("").rename_axis("Task")
     caption = " ".join([*notes, *mark_legend(table)])
     numbers = found.drop(columns=["cell", "at", "setting"])
-    return Exhibit("finding", "Finding", caption, table=table, numbers=numbers)
+    return Exhibit("finding", "Finding", caption, table=table, bold=table.isna(), numbers=numbers)
 
 
 def _winners(comparison: Comparison) -> Iterator[dict[str, object]]:

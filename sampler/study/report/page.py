@@ -62,7 +62,7 @@ def render_page(
     alert = ""
     if results.failures:
         alert = (
-            f'<p class="alert">Failed trials: {len(results.failures):,}. The scores leave them '
+            f'<p class="alert">Failed trials: {results.n_failed:,}. The scores leave them '
             f'out. <a href="#s{len(blocks)}">See the errors.</a></p>'
         )
         blocks.append(("Failed trials", _failures(results), False))
@@ -114,7 +114,7 @@ def _failures(results: Record) -> str:
         key = each["dataset"], each["sampler"], each["error"]
         trials.setdefault(key, []).append(str(each["trial"]))
     return "".join(
-        _element("p", f"{sampler} on {dataset}, trial {', '.join(numbers)}:")
+        _element("p", f"{sampler} on {dataset}, trial {', '.join(dict.fromkeys(numbers))}:")
         + _element("pre", error)
         for (dataset, sampler, error), numbers in trials.items()
     )

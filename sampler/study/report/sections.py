@@ -6,20 +6,15 @@ from dataclasses import dataclass
 import pandas as pd
 
 from sampler.study.report import tables
+from sampler.study.report.across_graphs import dot_plot, rank_diagram
 from sampler.study.report.exhibit import Exhibit
 from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.report.exhibits.scout import scout_exhibits
-from sampler.study.report.figures import (
-    on_each_dataset,
-    overview,
-    rank_diagram,
-    swept_views,
-    views,
-)
-from sampler.study.report.findings import finding, main_contests
-from sampler.study.statistics.comparison import Comparison, lead_rows, ranking
+from sampler.study.report.figures import on_each_dataset, overview, swept_views, views
+from sampler.study.report.findings import finding, least_noise, main_contests
+from sampler.study.statistics.comparison import FEW_SIZES, Comparison, lead_rows, ranking
 from sampler.study.style.names import CLUSTER_COVERAGE, file_stem, readable, subject
-from sampler.study.summary import CONTEST
+from sampler.study.summary import CONTEST, SIZE
 
 FEW_DATASETS = 3  # with more, only comparison.csv has each dataset's costs and differences
 BANDS = "Means over trials, with 95% intervals."
@@ -47,7 +42,7 @@ def build_sections(comparison: Comparison) -> list[Section]:
     if own:
         sections.append(Section("Experiments", [], own, folded=False))
     elif len(scored):
-        sections.append(Section("Curves", [], list(curves)))
+        sections.append(Section("More pictures", [], list(curves)))
         sections.append(Section("Sweeps", [], list(_sweeps(scored, comparison))))
         sections.append(Section("Mean ranks", [], list(_rank_diagrams(comparison))))
     shown = comparison.leading if compared["part"].any() else compared.dropna(subset="merit")
@@ -75,9 +70,12 @@ def _curves(rows: pd.DataFrame, comparison: Comparison) -> Iterator[Exhibit]:
         yield Exhibit("curves", "Curves", BANDS, overview(rows, comparison))
         return
     for name, group in rows.groupby("part" if has_parts else "task", sort=False):
-        first = group[group["task"] == group["task"].iloc[0]]
-        figure = on_each_dataset(views(first, comparison)[-1], comparison)
-        yield Exhibit(f"{name} curves", f"Curves of {name}", BANDS, figure)
+        if len(group.drop_duplicates(SIZE)) <= (FEW_SIZES if has_parts else 1):
+            figure = dot_plot(least_noise(group), comparison.results)
+        else:
+            first = group[group["task"] == group["task"].iloc[0]]
+            figure = on_each_dataset(views(first, comparison)[-1], comparison)
+        yield Exhibit(f"{name} scores", f"Scores of {name}", BANDS, figure)
 
 
 def _sweeps(rows: pd.DataFrame, comparison: Comparison) -> Iterator[Exhibit]:

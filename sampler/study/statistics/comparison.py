@@ -79,7 +79,7 @@ class Comparison:
         names = {"ci_low": "difference_low", "ci_high": "difference_high"}
         rows = rows.merge(self.differences.rename(columns=names), "left", [*FAMILY, "sampler"])
         return rows.assign(
-            share=rows["size_nodes"] / rows["dataset"].map(self.nodes),
+            share=rows["size_nodes"] / rows["dataset"].map(self.nodes).astype(float),
             reference=rows["part"].map(self.references),
             verdict=rows["verdict"].fillna(""),
             access=rows["sampler"].map(self.results.access),

@@ -1,90 +1,89 @@
 import numpy as np
 import pytest
 
-from sampler.study.report.findings import find
-from sampler.study.report.sections import build_sections
-from sampler.study.statistics.comparison import compare
-from sampler.study.statistics.leads import at_equal_cost
-from sampler.study.summary import summarize
-from tests.study.results import results_of
+import sampler
+from sampler.study.report.findings import comparison_of, finding
+from tests.study.results import joined, results_of, under
 
 NOISE = np.tile([0.01, -0.01], 4)
 
 
-def said(results):
-    found = find(results, compare(results, summarize(results.table)), ["neighbor_queries"])
-    return [sentence for each in found for sentence in (*each.sentences, *each.notes)]
+def found(results):
+    return finding(comparison_of(results))
+
+
+def first_line(scores, **options):
+    results = results_of({name: {5: values} for name, values in scores.items()}, **options)
+    return found(results).table.iloc[0].tolist()
 
 
 def test_the_best_at_equal_size_need_not_be_the_best_at_equal_cost():
-    results = results_of(
-        {
-            "dear": {5: 0.6 + NOISE, 10: 0.8 + NOISE},
-            "cheap": {5: [0.5] * 8, 20: [0.9] * 8},
-            "uniform": {5: [0.7] * 8},
-            "si_star": {5: [0.1] * 8, 20: [1] * 8},
-        }
-    )
-    results.table.loc[results.table["sampler"] == "dear", "neighbor_queries"] *= 3
-    size, crawlers, cost, apart = said(results)
-    assert "uniform is best with 0.700. Its lead over dear (0.600) is clear" in size
-    assert "dear is best with 0.600" in crawlers
-    # dear pays 30 and 60 queries, so at 40 it is a third of the way from 0.6 to 0.8.
-    assert "40 neighbor queries, cheap is best with 0.900. Its lead over dear (0.667)" in cost
-    assert "leaves out uniform and si_star" in apart
-    summary = summarize(results.table)
-    exhibits = build_sections(results, summary, compare(results, summary))[-1].exhibits
-    (table,) = (each.table for each in exhibits if "at_equal_cost" in each.name)
-    assert table["At 40 neighbor queries"].dropna().to_dict() == {"cheap": "0.900", "dear": "0.667"}
+    free = {"dear": {5: 0.6 + NOISE}, "cheap": {5: [0.5] * 8}, "uniform": {5: [0.7] * 8}}
+    paid = {"dear": {5: 0.2 + NOISE}, "cheap": {5: [0.5] * 8}, "uniform": {5: [0.7] * 8}}
+    shown = found(joined(results_of(free), results_of(paid, columns=under(5))))
+    assert shown.table.to_numpy().tolist() == [
+        ["uniform ‡ (0.700)", "clear", "uniform ‡ (0.700)", "clear"],
+        ["dear (0.600)", "clear", "cheap (0.500)", "clear"],
+    ]
+    assert "links alone" in shown.table.index[1]
+    assert "Size: 5% of the nodes. Budget: 5 neighbor queries." in shown.caption
+
+
+def test_without_a_budget_nothing_is_said_about_equal_cost():
+    shown = found(results_of({"a": {5: [1], 10: [2]}, "b": {5: [2], 10: [3]}}))
+    assert shown.table.shape == (1, 2) and "Equal cost was not run" in shown.caption
 
 
 @pytest.mark.parametrize(
     ("other", "lower", "expected"),
     [
-        ([0.1 + 0.2] * 8, [], "tie for the best score, 0.300"),
-        (0.299 + NOISE, [], "a is best with 0.300. Its lead over b (0.299) is unclear"),
-        (0.2 + NOISE, ["m"], "b is best with 0.200. Its lead over a (0.300) is clear: 0.100"),
-        ([0.2], [], "unclear, because there are too few trials"),
+        ([0.1 + 0.2] * 8, [], ["a and b (0.300)", "tie"]),
+        (0.299 + NOISE, [], ["a (0.300)", "unclear"]),
+        (0.2 + NOISE, ["m"], ["b (0.200)", "clear"]),
+        ([0.2], [], ["a (0.300)", "unclear"]),
     ],
 )
 def test_a_lead_is_clear_unclear_or_a_tie(other, lower, expected):
-    results = results_of({"a": {5: [0.3] * 8}, "b": {5: other}}, lower_is_better=lower)
-    assert expected in said(results)[0]
+    assert first_line({"a": [0.3] * 8, "b": other}, lower_is_better=lower) == expected
 
 
-def test_the_lead_is_corrected_for_the_number_of_samplers():
-    scores = {"a": {5: 0.513 + NOISE}, "b": {5: [0.5] * 8}}  # t = 3.4, on 7 degrees of freedom
-    assert "is clear" in said(results_of(scores))[0]
-    many = scores | {f"poor{i}": {5: [0.1] * 8} for i in range(9)}
-    assert "is unclear" in said(results_of(many))[0]
+@pytest.mark.parametrize(
+    ("rivals", "lead", "verdict"), [(0, "clear", "worse"), (5, *["unclear"] * 2)]
+)
+def test_the_finding_and_the_tables_share_one_corrected_test(rivals, lead, verdict):
+    # t = 3.4 on 7 degrees of freedom, so p = 0.011.
+    scores = {"a": 0.513 + NOISE} | {f"b{i}": [0.5] * 8 for i in range(1 + rivals)}
+    assert first_line(scores)[1] == lead
+    compared = comparison_of(results_of({k: {5: v} for k, v in scores.items()})).compared
+    assert compared["verdict"][1] == verdict
 
 
-def test_each_trial_is_interpolated_on_its_own_curve_and_none_is_extrapolated():
-    random = np.random.default_rng(0)
-    table = results_of({name: {n: random.random(4) for n in (5, 10, 20)} for name in "abc"}).table
-    table["neighbor_queries"] += random.integers(5, size=len(table))
-    table.loc[table["sampler"] == "c", "neighbor_queries"] += 100
-    cost, values = at_equal_cost(table, "neighbor_queries")
-    curves = table[table["sampler"] != "c"].groupby(["sampler", "trial"])
-    assert cost == curves["neighbor_queries"].max().min()
-    expected = [np.interp(cost, rows["neighbor_queries"], rows["value"]) for _, rows in curves]
-    assert values["value"].tolist() == pytest.approx(expected)
-
-
-@pytest.mark.parametrize("datasets", ["g", "gh"])
-def test_curves_that_do_not_overlap_are_not_compared(datasets):
-    results = results_of({"a": {5: [1], 10: [2]}, "b": {5: [1], 10: [3]}}, datasets)
-    results.table.loc[results.table["sampler"] == "b", "neighbor_queries"] += 100
-    assert "share no cost" in said(results)[1]
+def test_a_lead_over_the_runner_up_alone_is_not_clear():
+    assert first_line({"a": [0.9] * 8, "b": [0.8] * 8, "c": 0.7 + 50 * NOISE})[1] == "unclear"
 
 
 def test_a_signed_metric_is_not_ranked():
-    assert said(results_of({"a": {5: [1]}, "b": {5: [2]}}, metric="estimation_bias")) == []
+    assert found(results_of({"a": {5: [1]}, "b": {5: [2]}}, metric="estimation_bias")) is None
 
 
-@pytest.mark.parametrize(("count", "expected"), [(5, "too few datasets"), (6, "(2.00) is clear")])
-def test_several_datasets_are_ranked(count, expected):
-    results = results_of({"a": {5: [1]}, "b": {5: [2]}}, "ghijkl"[:count], lower_is_better=["m"])
-    for sentence in said(results)[:2]:
-        assert f"a has the best mean rank on {count} datasets, 1.00" in sentence
-        assert expected in sentence
+def test_several_datasets_are_ranked_and_their_clear_leads_counted():
+    won = results_of({"a": {5: [2] * 3}, "b": {5: [1] * 3}}, "gh")
+    lost = results_of({"a": {5: [1] * 3}, "b": {5: [99] * 3}}, "i")
+    assert found(joined(won, lost)).table.iloc[0].tolist() == ["a", "clear on 2 of 3 graphs"]
+
+
+def test_the_winners_also_win_when_called_by_hand():
+    graph, names = sampler.synthetic_graph(), ["scout", "bal", "random_walk"]
+    budget = [None, {"neighbor_queries_per_node": 1}]
+    results = sampler.compare(graph, names, "attribute_coverage", sizes=50, trials=8, budget=budget)
+    tuples = graph.attributes.groupby(list(graph.schema.categorical), dropna=False).ngroup()
+    winners = found(results).numbers.set_index("equal")
+    for equal, limit in (("size", None), ("cost", 50)):
+        means = {}
+        for name in names:
+            draw = sampler.make_sampler(name).sample
+            samples = [draw(graph, size=50, seed=i, max_neighbor_queries=limit) for i in range(8)]
+            means[name] = np.mean([tuples[each.mask()].nunique() for each in samples])
+        assert max(means, key=means.get) == winners.loc[equal, "best"]
+        share = max(means.values()) / tuples.nunique()
+        assert share == pytest.approx(winners.loc[equal, "mean"], abs=0.03)

@@ -1,24 +1,57 @@
 import pandas as pd
-import pytest
 
 from sampler.cli.console import print_results
-from sampler.study.report.figures import cost_figure
 from sampler.study.report.latex import latex_table
-from sampler.study.report.sections import mean_over_datasets
-from sampler.study.report.tables import comparison_table, flatten
-from sampler.study.statistics.comparison import compare
-from sampler.study.summary import summarize
-from tests.study.results import alike, results_of
+from sampler.study.report.outputs import write_report
+from sampler.study.report.tables import flatten, markdown_table, scores
+from sampler.study.statistics.comparison import Comparison
+from tests.study.results import alike, joined, results_of, under
 
 
-def test_a_comparison_as_text():
-    scores = {"si": {5: [0.5] * 6}, "uniform": {5: [0.25] * 6, 10: [0.4] * 6}}
-    results = results_of(scores, metric="tuple_coverage", columns={"ceiling": 0.75})
-    table = comparison_table(compare(results, summarize(results.table)), "si")
-    rows = table.loc["Tuple coverage at 5 nodes (5%)"]
-    expected = ["0.250 ± 0.000", "0", "5", "-0.250 [-0.250, -0.250]", "worse", "> 10", "0"]
-    assert rows.loc["uniform (random access)"].tolist() == expected
-    assert rows.loc["(ceiling)", "Score"] == "0.750"
+def scores_of(results):
+    return scores("", "", Comparison(results).compared, results)
+
+
+def test_a_table_states_its_size_and_budget_and_its_csv_holds_numbers():
+    given = {"si": {5: [0.5] * 6}, "uniform": {5: [0.25] * 6, 10: [0.4] * 6}}
+    shown = scores_of(results_of(given, columns={"ceiling": 0.75} | under(1000)))
+    rows = shown.table.loc["Cover: M at 5% of the nodes, 1,000 neighbor queries"]
+    expected = ["0.250 ± 0.000", 0.75, "5", "0", "5", "-0.250", "worse"]
+    assert rows.loc["uniform ‡"].tolist() == expected
+    plain = shown.numbers.iloc[1][["sampler", "access", "size", "mean", "difference"]]
+    assert plain.tolist() == ["uniform", "random access", 0.05, 0.25, -0.25]
+
+
+def test_parts_have_their_own_standings_losses_tables_and_picture(tmp_path):
+    def part(means, datasets, **options):
+        return results_of({k: {5: [v] * 3} for k, v in means.items()}, datasets, **options)
+
+    parts = {
+        "whole": {"sampler": ["star", "uniform"], "budget": [""]},
+        "links": {"sampler": ["ours", "walk"], "budget": ["neighbor_queries=5"]},
+    }
+    results = joined(
+        part({"star": 0.9, "uniform": 0.8}, "gh"),
+        part({"ours": 0.5, "walk": 0.25}, "g", columns=under(5)),
+        part({"ours": 0.5, "walk": 0.75}, "h", columns=under(5)),
+        parts=parts,
+    )
+    write_report(results, tmp_path)
+    tables = tmp_path / "tables"
+    assert pd.read_csv(tables / "standings.csv")["mean_rank"].tolist() == [1, 2, 1.5, 1.5]
+    losses = pd.read_csv(tables / "losses.csv")[["reference", "sampler", "dataset", "difference"]]
+    assert losses.values.tolist() == [["ours", "walk", "h", 0.25]]
+    (table,) = tables.glob("links_*_by_datasets.md")
+    text = table.read_text(encoding="utf-8")
+    assert "at 5% of the nodes, 5 neighbor queries" in text
+    assert "| ours | **0.500** | 0.500 |\n| walk | 0.250† | **0.750\\*** |" in text
+    assert pd.read_csv(table.with_suffix(".csv"))["h"].tolist() == [0.5, 0.75]
+    assert {path.stem for path in tmp_path.glob("figures/*")} == {"whole_scores", "links_scores"}
+
+
+def test_markdown_keeps_text_literal():
+    text = markdown_table(pd.DataFrame({"a_b": ["_x_|[y](z)\n<i>"]}), None, "")
+    assert text.splitlines()[2:] == ["| a_b |", "| --- |", r"| \_x\_\|\[y\](z) &lt;i> |"]
 
 
 def test_latex_keeps_text_literal():
@@ -41,32 +74,22 @@ def test_an_index_is_kept_unless_it_numbers_the_rows():
     assert list(flatten(table.set_index("k"))) == ["k", "x"]
 
 
-def test_the_mean_over_datasets_leaves_out_what_some_dataset_lacks():
-    first = results_of({"si": {5: [0.2]}, "a": {5: [1]}}, columns={"neighbor_queries": 10})
-    second = results_of({"si": {5: [0.6]}}, datasets=["h"], columns={"neighbor_queries": 1000})
-    means = mean_over_datasets(summarize(pd.concat([first.table, second.table])))
-    assert means["sampler"].tolist() == ["si"]
-    assert means.loc[0, ["mean", "neighbor_queries"]].tolist() == pytest.approx([0.4, 100])
-
-
 def test_the_terminal_stays_short_for_many_datasets(capsys, tmp_path):
     datasets = [f"g{i}" for i in range(25)]
     print_results(alike("si", "mhrw", datasets=datasets, columns={"note": "odd"}), tmp_path)
     printed = capsys.readouterr().out
-    assert "0/25/0/0" in printed and "17 more notes" in printed and printed.count("\n") < 35
+    assert "si and mhrw" in printed and "17 more notes" in printed and printed.count("\n") < 35
 
 
 def test_a_tie_reads_as_a_tie_and_no_zero_is_negative():
-    scores = {"si": [0.1 + 0.2] * 8, "same": [0.3] * 8, "near": [0.2998] * 8, "nil": [-1e-5] * 8}
-    results = results_of({name: {5: values} for name, values in scores.items()})
-    table = comparison_table(compare(results, summarize(results.table)), "si").droplevel(0)
-    cells = table[["Difference from si", "Verdict"]]
+    given = {"si": [0.1 + 0.2] * 8, "same": [0.3] * 8, "near": [0.2998] * 8, "nil": [-1e-5] * 8}
+    table = scores_of(results_of({k: {5: v} for k, v in given.items()})).table.droplevel(0)
+    cells = table[["Difference", "Verdict"]]
     assert cells.loc["same"].tolist() == ["0", "tie"]
-    assert cells.loc["near"].tolist() == ["-0.0002 [-0.0002, -0.0002]", "worse"]
+    assert cells.loc["near"].tolist() == ["-0.0002", "worse"]
     assert table.loc["nil", "Score"] == "0.000 ± 0.000"
 
 
 def test_cost_panels_scale_to_their_data():
-    results = results_of({"si": {5: [0.1], 10: [0.2]}}, columns={"ceiling": 1.0})
-    size, *costs = cost_figure(summarize(results.table), results.samplers).axes
-    assert size.get_ylim()[1] >= 1 and all(axes.get_ylim()[1] < 0.25 for axes in costs)
+    size, cost = results_of({"si": {5: [0.1], 10: [0.2]}}, columns={"ceiling": 1.0}).plot().axes
+    assert size.get_ylim()[1] >= 1 and cost.get_ylim()[1] < 0.25

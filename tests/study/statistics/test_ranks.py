@@ -3,7 +3,7 @@ import pandas as pd
 import pytest
 from scipy import stats
 
-from sampler.study.statistics.ranks import Ranking, nemenyi_q, rank_samplers
+from sampler.study.statistics.ranks import nemenyi_q, rank_samplers
 
 
 def test_the_critical_values_are_those_of_demsars_table():
@@ -11,17 +11,16 @@ def test_the_critical_values_are_those_of_demsars_table():
     assert [nemenyi_q(k) for k in range(2, 11)] == pytest.approx(published, abs=0.001)
 
 
-def test_demsars_four_variants_of_c45_on_fourteen_datasets():
-    ranking = Ranking(pd.Series([1.964, 2.000, 2.893, 3.143]), 14)
-    assert ranking.friedman == pytest.approx(9.28, abs=0.01)
+def test_demsars_critical_difference_for_four_methods_on_fourteen_datasets():
+    ranking = rank_samplers(pd.DataFrame(np.ones((14, 4))))
     assert ranking.critical_difference == pytest.approx(1.25, abs=0.005)
-    assert ranking.p_value < 0.05 and ranking.groups() == [(0, 3)]
+    assert not ranking.is_testable
 
 
-def test_friedmans_test_agrees_with_scipy():
-    scores = pd.DataFrame(np.random.default_rng(0).normal(size=(9, 5)))
-    ranking, expected = rank_samplers(scores), stats.friedmanchisquare(*scores.T.to_numpy())
-    assert (ranking.friedman, ranking.p_value) == pytest.approx(tuple(expected))
+def test_friedmans_test_allows_for_ties_even_in_the_last_bits():
+    ranking = rank_samplers(pd.DataFrame([[1, 0.3, 0.1 + 0.2, 0.3]] * 6))
+    # With one order everywhere, the statistic is its maximum: datasets times (samplers - 1).
+    assert ranking.p_value == pytest.approx(stats.chi2.sf(18, 3))
 
 
 @pytest.mark.parametrize(("datasets", "groups"), [(5, [(0, 2)]), (6, [(0, 1), (1, 2)]), (11, [])])
@@ -35,5 +34,3 @@ def test_ties_share_a_rank_and_gaps_are_left_out():
     ranking = rank_samplers(pd.DataFrame(scores))
     assert ranking.datasets == 3
     assert ranking.ranks.to_dict() == pytest.approx({"b": 3.5 / 3, "a": 5.5 / 3})
-    assert rank_samplers(pd.DataFrame(scores)[:1]) is None
-    assert rank_samplers(pd.DataFrame(index=[0, 1])) is None
