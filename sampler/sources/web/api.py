@@ -112,7 +112,7 @@ class ApiSource(WebSource):
         }
         for flag, message in self._flags.warnings().items():
             if not proven[flag]:
-                warnings.warn(message, stacklevel=4)
+                warnings.warn(message, stacklevel=5)
 
     def begin_run(self, starts: list[Hashable], replies: float) -> list[Hashable]:
         self._searches: dict[str, Listing] = {}
