@@ -57,7 +57,12 @@ def render_page(
     if results.skipped:
         blocks.append(("Skipped datasets", _paragraphs(results.skipped), False))
     for section in sections[1:]:
-        exhibits = "".join(_exhibit(exhibit, picture) for exhibit in section.exhibits)
+        exhibits = "".join(
+            ("" if each.title == section.title else _element("h3", each.title))
+            + _element("p", each.caption)
+            + _body(each, picture)
+            for each in section.exhibits
+        )
         blocks.append((section.title, _paragraphs(section.paragraphs) + exhibits, section.folded))
     alert = ""
     if results.failures:
@@ -83,10 +88,6 @@ def render_page(
         f"{_element('h1', title)}{alert}"
         f"<section class='finding'>{opening}</section>\n{body}\n</body></html>\n"
     )
-
-
-def _exhibit(exhibit: Exhibit, picture: Callable[[Exhibit], bytes]) -> str:
-    return _element("h3", exhibit.title) + _element("p", exhibit.caption) + _body(exhibit, picture)
 
 
 def _body(exhibit: Exhibit, picture: Callable[[Exhibit], bytes]) -> str:

@@ -120,7 +120,7 @@ def ranking(contest: pd.DataFrame) -> Ranking:
 
 
 def lead_rows(rows: pd.DataFrame) -> pd.DataFrame:
-    """Each task's main metric: the first of those with the most rows. One that ranks comes first."""
+    """Each task's main metric: the first with the most rows, and if possible one that ranks."""
     counts = rows.groupby(["part", "task", "metric"], sort=False).size().reset_index(name="rows")
     counts["rows"] *= ~counts["metric"].isin(UNRANKED)
     counts = counts.sort_values("rows", ascending=False, kind="stable")
