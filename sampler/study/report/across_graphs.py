@@ -16,14 +16,14 @@ from sampler.study.statistics.ranks import Ranking
 from sampler.study.statistics.sweeps import samplers_in_order
 from sampler.study.style.looks import Look, sampler_looks
 from sampler.study.style.names import setting_text, size_text, subject
-from sampler.study.summary import CONTEST, SIZE
+from sampler.study.summary import SIZE
 
 
 def dot_plot(rows: pd.DataFrame, results: Record) -> Figure:
     """From summary rows, a panel for each contest with a line of dots for each dataset."""
     methods, datasets = samplers_in_order(results), list(rows["dataset"].unique())
     tasks = [task for _, task in rows.groupby(["task", "metric"], sort=False)]
-    contests = [each for task in tasks for _, each in task.groupby(CONTEST, sort=False)]
+    contests = [each for task in tasks for _, each in task.groupby(SIZE + CONDITIONS, sort=False)]
     lines = ceil(len(contests) / 4)
     columns = ceil(len(contests) / lines)
     figure = Figure(figsize=(WIDTH, 1))
@@ -61,10 +61,10 @@ def _draw_dots(axes: Axes, rows: pd.DataFrame, datasets: list[str], looks: dict[
         axes.axhspan(line - 0.5, line + 0.5, color="#f3f3f3", linewidth=0, zorder=0)
     samplers = rows.groupby("sampler", sort=False)
     for place, (label, own) in enumerate(samplers):
-        look = looks[str(label)]
+        look: Look = looks[str(label)] | {"ls": ""}
         y = own["dataset"].map(datasets.index).to_numpy(float)
         y = y + 0.7 * ((place + 0.5) / len(samplers) - 0.5)
-        axes.plot(own["mean"], y, label=label, **look | {"ls": ""})
+        axes.plot(own["mean"], y, label=label, **look)
         axes.hlines(y, own["ci_low"], own["ci_high"], color=look["color"], alpha=0.35, lw=1)
     # The intervals of a few trials can be so wide that they would squeeze the dots.
     low, high = rows["mean"].min(), rows["mean"].max()
