@@ -5,7 +5,6 @@ from pathlib import Path
 from sampler.cli.terminal import plain_console, plain_table
 from sampler.study.records.record import Record
 from sampler.study.report.findings import comparison_of, finding, remarks
-from sampler.study.report.tables import flatten
 
 
 def print_results(results: Record, folder: Path) -> None:
@@ -14,13 +13,14 @@ def print_results(results: Record, folder: Path) -> None:
     for remark in remarks(results):
         console.print(remark)
     if (found := finding(comparison_of(results))) and found.table is not None:
-        cells, table = flatten(found.table), plain_table()
-        for name in cells.columns:
-            if name.startswith("Lead"):  # narrow, so that the names fit into 80 columns
-                table.add_column("Lead", overflow="fold", max_width=8)
-            else:
-                table.add_column(name, overflow="fold")
-        for row in cells.itertuples(index=False, name=None):
-            table.add_row(*row)
+        # Three columns, so that names fit into a narrow terminal.
+        best = [name for name in found.table.columns if name.startswith("Best")]
+        table = plain_table()
+        for name in ("Task", *best):
+            table.add_column(name, overflow="fold")
+        for task, row in found.table.iterrows():
+            cells = [[str(task), row.get("Size"), row.get("Budget")]]
+            cells += [[row[name], row[name.replace("Best", "Lead")]] for name in best]
+            table.add_row(*("; ".join(filter(None, cell)) for cell in cells))
         console.print("", table, "", found.caption, "", sep="\n")
     console.print(f"Results, figures and report.html are in {folder}", soft_wrap=True)

@@ -95,7 +95,7 @@ def _winner(
     if contest["sampler"].nunique() == 1:
         lead = "no rival"
     elif len(best) > 1:
-        lead = "tie"
+        lead = "tie" if graphs == 1 else "equal mean rank"
     elif graphs > 1:
         lead = f"clear on {clear} of {graphs} graphs"
     else:

@@ -19,7 +19,7 @@ class Comparison:
 
     def __init__(self, results: Record, parts: Sequence[str] = ()) -> None:
         self.results = results
-        rows = {part: results.rows_of(part) for part in parts} or {"": results.scores}
+        rows = {part: _in_order(results, part) for part in parts} or {"": results.scores}
         self.scores = pd.concat([each.assign(part=part) for part, each in rows.items()])
         self.references = {part: self._reference(part, each) for part, each in rows.items()}
         self.summary = summarize(self.scores)
@@ -29,9 +29,9 @@ class Comparison:
         scored = set(rows["sampler"].unique())
         if self.results.reference in scored:
             return self.results.reference
-        asked = self.results.parts[part].get("sampler", []) if part else []
-        labels = [label for label in (*asked, *self.results.samplers) if label in scored]
-        return labels[0] if part and labels else choose_reference(labels)
+        if part:
+            return next(iter(rows["sampler"]), "")
+        return choose_reference(label for label in self.results.samplers if label in scored)
 
     def direction(self, rows: pd.DataFrame) -> np.ndarray:
         return np.where(rows["metric"].isin(self.results.lower_is_better), -1, 1)
@@ -112,6 +112,12 @@ class Comparison:
             table["mean_rank"] = table["sampler"].map(ranking(contest).ranks)
             tables.append(table.sort_values("mean_rank", kind="stable"))
         return pd.concat(tables, ignore_index=True)
+
+
+def _in_order(results: Record, part: str) -> pd.DataFrame:
+    """A part's rows, with its samplers as it lists them."""
+    rows, asked = results.rows_of(part), pd.Index(results.parts[part].get("sampler", [])).unique()
+    return rows.iloc[asked.get_indexer(rows["sampler"]).argsort(kind="stable")]
 
 
 def ranking(contest: pd.DataFrame) -> Ranking:

@@ -78,7 +78,11 @@ def test_the_terminal_stays_short_for_many_datasets(capsys, tmp_path):
     datasets = [f"g{i}" for i in range(25)]
     print_results(alike("si", "mhrw", datasets=datasets, columns={"note": "odd"}), tmp_path)
     printed = capsys.readouterr().out
-    assert "si and mhrw" in printed and "17 more notes" in printed and printed.count("\n") < 35
+    assert (
+        "si and mhrw; equal mean rank" in printed
+        and "17 more notes" in printed
+        and printed.count("\n") < 35
+    )
 
 
 def test_a_tie_reads_as_a_tie_and_no_zero_is_negative():
