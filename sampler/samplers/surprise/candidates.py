@@ -136,6 +136,7 @@ def score(
         prefetch(view.codes, member)
         if space is not None and exact_at >= 0:
             prefetch(space.known, member)
+        if space is not None and exact_at > 0:
             prefetch(view.numbers, member)
     members = scratch[:n_members]
     searches = space is not None and exact_at > 0

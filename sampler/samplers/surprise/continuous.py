@@ -6,13 +6,15 @@ from typing import NamedTuple
 import numpy as np
 
 from sampler.kernels.compilation import Record, Table, inlined, new_record, new_table, routine
-from sampler.kernels.view import View
+from sampler.kernels.view import View, count_work
 
 # Keeps squares and their sums finite whatever the data hold.
 FARTHEST = 1e100
 # Up to this many new points are quicker to compare one by one than to find in the tree.
 FEW_POINTS = 32
 LEAF_SIZE = 16
+# Bounds on distances loosen as the sample grows. After growth by this factor they are tightened.
+SEARCH_GROWTH = 1.5
 # With more axes than this a box rules out little, and is not worth measuring in full.
 PRUNING_AXES = 16
 
@@ -23,18 +25,20 @@ class KDTree(NamedTuple):
     points: np.ndarray  # the last row is the query
     cells: Table  # a leaf has no `child`; the second child follows the first
     boxes: Table  # per cell and axis
+    members: np.ndarray  # per leaf; apart from `cells`, so that those stay in the cache
     stack: np.ndarray
     state: Record
 
 
 def new_kdtree(n_points: int, n_axes: int) -> KDTree:
     n_cells = 2 * n_points + 1
-    numbers = dict.fromkeys(("child", "axis", "newest", "filled"), np.int32)
+    numbers = dict.fromkeys(("child", "axis", "newest", "filled"), np.uint32)
     return KDTree(
         np.zeros((n_points + 1, n_axes)),
-        new_table(n_cells, split=float, **numbers, members=(np.int32, LEAF_SIZE)),
+        new_table(n_cells, split=float, **numbers),
         new_table(n_cells * n_axes, low=float, high=float).reshape(n_cells, n_axes),
-        np.zeros(n_cells, np.int64),
+        np.zeros((n_cells, LEAF_SIZE), np.uint32),
+        np.zeros(n_cells, np.uint32),
         new_record(n_cells=0),
     )
 
@@ -49,7 +53,8 @@ def squared_distance(tree: KDTree, first: int, second: int) -> float:
     points, n_axes = tree.points, tree.points.shape[1]
     # Two sums, as one would make each addition wait for the one before.
     even = odd = 0.0
-    for axis in range(0, n_axes - 1, 2):
+    for pair in range(n_axes >> 1):
+        axis = np.uint32(2 * pair)
         even += (points[first, axis] - points[second, axis]) ** 2
         odd += (points[first, axis + 1] - points[second, axis + 1]) ** 2
     if n_axes % 2:
@@ -80,7 +85,7 @@ def _enclose(tree: KDTree, cell: int, point: int) -> None:
 @inlined
 def _file(tree: KDTree, cell: int, point: int) -> None:
     _enclose(tree, cell, point)
-    tree.cells[cell].members[tree.cells[cell].filled] = point
+    tree.members[cell, tree.cells[cell].filled] = point
     tree.cells[cell].filled += 1
 
 
@@ -104,7 +109,7 @@ def kd_insert(tree: KDTree, point: int) -> None:
         _enclose(tree, cell, point)
         cell = tree.cells[cell].child + _side(tree, cell, point)
     for place in range(tree.cells[cell].filled):
-        if squared_distance(tree, point, tree.cells[cell].members[place]) == 0:
+        if squared_distance(tree, point, tree.members[cell, place]) == 0:
             return
     _file(tree, cell, point)
     if tree.cells[cell].filled < LEAF_SIZE:
@@ -113,23 +118,40 @@ def kd_insert(tree: KDTree, point: int) -> None:
     for axis in range(n_axes):
         low, high = tree.boxes[cell, axis].low, tree.boxes[cell, axis].high
         if high - low > widest:
-            widest, middle = high - low, (low + high) / 2
-            tree.cells[cell].axis, tree.cells[cell].split = axis, middle if middle < high else low
+            widest, mean = high - low, 0.0
+            for member in tree.members[cell]:
+                mean += tree.points[member, axis] / LEAF_SIZE
+            tree.cells[cell].axis = axis
+            tree.cells[cell].split = mean if low < mean < high else low
     child = tree.cells[cell].child = _open_cell(tree)
     _open_cell(tree)
     for place in range(LEAF_SIZE):
-        member = tree.cells[cell].members[place]
+        member = tree.members[cell, place]
         _file(tree, child + _side(tree, cell, member), member)
 
 
-@routine
-def kd_nearest(
-    tree: KDTree, oldest: int, best: float, nearest: int, exact: bool
-) -> tuple[float, int]:
-    """Improve on (`best`, `nearest`) for the query, among the points numbered `oldest` or more.
+@inlined
+def _scan(tree: KDTree, leaf: int, oldest: int, best: float, nearest: int) -> tuple[float, int]:
+    for place in range(tree.cells[leaf].filled):
+        member = tree.members[leaf, place]
+        distance = squared_distance(tree, query_row(tree), member) if member >= oldest else best
+        nearest = member if distance < best else nearest
+        best = min(best, distance)
+    return best, nearest
 
-    Unless `exact`, only the query's own leaf is searched, which gives an upper bound.
-    """
+
+@inlined
+def _own_leaf(tree: KDTree) -> int:
+    """The leaf that the query falls in, whose points give a cheap bound on its distance."""
+    cell = 0
+    while tree.cells[cell].child:
+        cell = tree.cells[cell].child + _side(tree, cell, query_row(tree))
+    return cell
+
+
+@routine
+def kd_nearest(tree: KDTree, oldest: int, best: float, nearest: int) -> tuple[float, int]:
+    """Improve on (`best`, `nearest`) for the query, among the points numbered `oldest` or more."""
     query, n_axes = query_row(tree), tree.points.shape[1]
     cells, boxes = tree.cells, tree.boxes
     tree.stack[0], depth = 0, 1
@@ -146,22 +168,17 @@ def kd_nearest(
             beyond = tree.points[query, cells[cell].axis] - cells[cell].split
             far = cells[cell].child + (beyond <= 0)
             tree.stack[depth] = far
-            depth += exact & (beyond * beyond < best) & (cells[far].newest >= oldest)
+            depth += (beyond * beyond < best) & (cells[far].newest >= oldest)
             cell = cells[cell].child + (beyond > 0)
-        if cells[cell].newest < oldest:
-            continue
-        for place in range(cells[cell].filled):
-            member = cells[cell].members[place]
-            distance = squared_distance(tree, query, member) if member >= oldest else best
-            nearest = member if distance < best else nearest
-            best = min(best, distance)
+        if cells[cell].newest >= oldest:
+            best, nearest = _scan(tree, cell, oldest, best, nearest)
     return best, nearest
 
 
 class Space(NamedTuple):
     tree: KDTree  # the sample, standardized, in the order taken
     scales: Table  # per column; a deviation of 0 leaves the column out
-    known: Table  # per node: `distance` to `nearest` among the first `n_compared`, as of `epoch`
+    known: Table  # per node: `distance` to point `nearest` - 1, the best of the first `n_compared`
     state: Record
 
 
@@ -170,8 +187,8 @@ def new_space(view: View, n_points: int) -> Space:
     return Space(
         new_kdtree(n_points, n_axes),
         new_table(n_axes, center=float, deviation=float),
-        new_table(n_nodes, distance=float, nearest=np.int64, n_compared=np.int64, epoch=np.int64),
-        new_record(n_points=0, epoch=0),
+        new_table(n_nodes, distance=float, nearest=np.int32, n_compared=np.int32),
+        new_record(n_points=0, searched_at=0),
     )
 
 
@@ -188,30 +205,28 @@ def _standardize(numbers: np.ndarray, space: Space, node: int, row: int) -> None
 def _measure(numbers: np.ndarray, space: Space, node: int, exact: bool) -> None:
     tree, known = space.tree, space.known
     _standardize(numbers, space, node, query_row(tree))
-    best, nearest = known[node].distance, known[node].nearest
-    first_sight = known[node].epoch == 0
-    if known[node].epoch != space.state.epoch:
-        # Under new scales the old nearest node still gives an upper bound, with no search.
-        best = squared_distance(tree, query_row(tree), nearest)
-        known[node].n_compared, known[node].epoch = 0, space.state.epoch
+    nearest = known[node].nearest - 1
+    best = known[node].distance if nearest >= 0 else np.inf
     oldest, n_points = known[node].n_compared, space.state.n_points
     if exact and n_points - oldest <= FEW_POINTS:
         for point in range(oldest, n_points):
             distance = squared_distance(tree, query_row(tree), point)
             if distance < best:
                 best, nearest = distance, point
-    elif exact or first_sight:
-        best, nearest = kd_nearest(tree, oldest, best, nearest, exact)
+    elif exact:
+        best, nearest = kd_nearest(tree, oldest, best, nearest)
+    else:
+        best, nearest = _scan(tree, _own_leaf(tree), 0, best, nearest)
     if exact:
         known[node].n_compared = n_points
-    known[node].distance, known[node].nearest = best, nearest
+    known[node].distance, known[node].nearest = best, nearest + 1
 
 
 @inlined
 def continuous_surprise(numbers: np.ndarray, space: Space, node: int, exact: bool) -> float:
-    """The node's surprise or, unless `exact`, a cheap upper bound. Neither rises in an epoch."""
+    """The node's surprise or, unless `exact`, a cheap upper bound. Only new scales can raise it."""
     known = space.known
-    if known[node].epoch != space.state.epoch or (
+    if not known[node].nearest or (
         exact and known[node].n_compared < space.state.n_points and known[node].distance > 0
     ):
         _measure(numbers, space, node, exact)
@@ -251,10 +266,9 @@ def _moments(
 
 
 @routine
-def rescale_space(
-    numbers: np.ndarray, space: Space, sample: np.ndarray, frontier: np.ndarray
-) -> None:
-    """Recompute the scales and start a new epoch."""
+def rescale_space(view: View, space: Space, sample: np.ndarray, frontier: np.ndarray) -> None:
+    """Recompute the scales, and bound anew the distance of every node that has one."""
+    numbers, tree, known = view.numbers, space.tree, space.known
     for axis in range(numbers.shape[1]):
         mean, deviation = _moments(numbers, axis, sample, frontier[:0])
         if deviation == 0:
@@ -262,10 +276,22 @@ def rescale_space(
             mean = wider_mean if math.isnan(mean) else mean
         space.scales[axis].center, space.scales[axis].deviation = mean, deviation
     space.state.n_points = len(sample)
-    space.state.epoch += 1
     kd_clear(space.tree)
     for step in range(len(sample)):
         # A prime stride shuffles the points, as a sorted sample would make the tree a chain.
         point = step * 2_654_435_761 % len(sample)
         _standardize(numbers, space, sample[point], point)
         kd_insert(space.tree, point)
+    searches = len(sample) >= SEARCH_GROWTH * space.state.searched_at
+    if searches:
+        space.state.searched_at = len(sample)
+    # In the order of memory, which is far quicker than reaching the nodes through their links.
+    for node in range(len(known)):
+        if view.marks[node] and known[node].nearest:
+            count_work(view, LEAF_SIZE)
+            nearest = known[node].nearest - 1
+            _standardize(numbers, space, node, query_row(tree))
+            best = squared_distance(tree, query_row(tree), nearest)
+            if searches:
+                best, nearest = _scan(tree, _own_leaf(tree), 0, best, nearest)
+            known[node].distance, known[node].nearest, known[node].n_compared = best, nearest + 1, 0

@@ -8,6 +8,7 @@ balancing, and is never deeper than a distance and a node's number have bits.
 import numpy as np
 
 from sampler.kernels.compilation import Table, inlined, new_table, routine
+from sampler.kernels.primitives import prefetch
 
 # The exponent and the 31 stored digits of a distance that was rounded to 32 bits.
 LEVEL_BITS = 42
@@ -18,9 +19,12 @@ ROOT = NEARER
 
 
 def new_front(n_nodes: int) -> Table:
-    """A `level` is a distance as an integer of the same order."""
+    """A `level` is a distance as an integer of the same order. Clear the front before its use.
+
+    An item is in the tree if its `era` is that of item 0.
+    """
     ranks = dict.fromkeys(("unseen", "finite", "level", "tie_break"), np.int64)
-    return new_table(n_nodes + 1, **ranks, children=(np.int64, 2))
+    return new_table(n_nodes + 1, children=(np.int32, 2), **ranks, era=np.int64)
 
 
 @inlined
@@ -65,14 +69,18 @@ def next_point(front: Table, last: int) -> int:
 def front_drop(front: Table, node: int) -> None:
     """Remove the node if it is in."""
     item, parent, side, depth = node + 1, 0, ROOT, 0
+    if front[item].era != front[0].era:
+        return
+    front[item].era = 0
     while front[parent].children[side] != item:
         parent = front[parent].children[side]
-        if not parent:
-            return
         side, depth = _side(front[item].level, item, depth), depth + 1
     # The better child moves up into the gap, and leaves a gap of its own.
     nearer, farther = front[item].children[NEARER], front[item].children[FARTHER]
     while nearer or farther:
+        for way in (NEARER, FARTHER):
+            prefetch(front, front[nearer].children[way])
+            prefetch(front, front[farther].children[way])
         from_nearer = not farther or (nearer != 0 and _outranks(front, nearer, farther))
         heir = front[parent].children[side] = nearer if from_nearer else farther
         its_children = front[heir].children[NEARER], front[heir].children[FARTHER]
@@ -85,11 +93,18 @@ def front_drop(front: Table, node: int) -> None:
 @routine
 def front_put(front: Table, node: int, score: tuple[float, float, float, float]) -> None:
     """Add the node, or change its score: unseen share, finite surprise, distance and tie break."""
-    front_drop(front, node)
     item, parent, side, depth = node + 1, 0, ROOT, 0
-    front[item].unseen, front[item].finite = score[0], score[1]
-    front[item].level = np.float64(score[2]).view(np.int64) >> (63 - LEVEL_BITS)
-    front[item].tie_break = score[3] * 2.0**53
+    own, level = front[item], np.float64(score[2]).view(np.int64) >> (63 - LEVEL_BITS)
+    # An item whose score has only sunk stays in place if it still outranks those below it.
+    stays = own.era == front[0].era and own.level == level
+    stays = stays and own.unseen == score[0] and own.finite >= score[1]
+    own.unseen, own.finite, own.tie_break = score[0], score[1], score[3] * 2.0**53
+    for way in (NEARER, FARTHER):
+        stays = stays and (own.children[way] == 0 or _outranks(front, item, own.children[way]))
+    if stays:
+        return
+    front_drop(front, node)
+    own.level, own.era = level, front[0].era
     while front[parent].children[side]:
         other = front[parent].children[side]
         if _outranks(front, item, other):
@@ -105,3 +120,4 @@ def front_put(front: Table, node: int, score: tuple[float, float, float, float])
 @inlined
 def front_clear(front: Table) -> None:
     front[0].children[ROOT] = 0
+    front[0].era += 1

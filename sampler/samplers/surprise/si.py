@@ -324,7 +324,7 @@ def search(
                 lanes_clear(lanes, tally, view.codes.shape[1], issued)
             if space is not None:
                 frontier = scratch[: _list_frontier(view.marks, rows[:issued], scratch)]
-                rescale_space(view.numbers, space, sample, frontier)
+                rescale_space(view, space, sample, frontier)
         for ticket in range(scored, issued):
             if ticket + 2 < issued:
                 prefetch(view.links, rows[ticket + 2].low)
