@@ -26,7 +26,7 @@ largest_component: true # false studies the whole graph
 test_set: null
 
 # Caps on a sample's size: shares of the nodes, counts, or labels a class as in 5/class.
-sizes: [0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1]
+sizes: [0.01, 0.02, 0.03, 0.05, 0.07, 0.1]
 # Every sampler runs under each of these. An entry is null for no limit, or has keys of `budget`.
 budgets: [null, {neighbor_queries_per_node: 1}]
 # A key that is set here takes the place of `budgets`. A list runs each value.

@@ -140,7 +140,7 @@ def crawl(
     if size is not None:
         resolve_size(size, source.population)
     folder = Path(out).expanduser()
-    starts = [start] if is_one_id(start) else list(resolve_ids(source, "start", start))
+    starts: list[Any] = [start] if is_one_id(start) else list(resolve_ids(source, "start", start))
     for name in {"exclude", "given"} & set(options):
         ids = resolve_ids(source, name, options[name])
         options[name] = list(map(source.node_id, ids) if isinstance(source, CachedSource) else ids)

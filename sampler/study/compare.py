@@ -37,7 +37,7 @@ from sampler.study.statistics.differences import resolve_reference
 from sampler.tasks.base import Task
 
 TASKS = ("attribute_coverage", "cluster_coverage", "classification", "regression")
-SIZES = (0.01, 0.02, 0.03, 0.04, 0.05, 0.06, 0.07, 0.08, 0.09, 0.1)
+SIZES = (0.01, 0.02, 0.03, 0.05, 0.07, 0.1)
 
 
 def compare(

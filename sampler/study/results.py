@@ -64,17 +64,17 @@ class Results(Record):
         Returns
         -------
         pandas.DataFrame
-            One row for each dataset, sampler, size, task and metric. It has the ``mean``, its 95%
-            Student interval from ``ci_low`` to ``ci_high``, the number of ``trials`` that gave a
-            value, and the mean ceiling and cost.
+            One row for each dataset, sampler, budget, noise, size, task and metric. It has the
+            ``mean``, its 95% Student interval from ``ci_low`` to ``ci_high``, the number of
+            ``trials`` that gave a value, and the mean ceiling and cost.
         """
         return summarize(self.scores)
 
     def plot(self, metric: str | None = None, *, dataset: str | None = None) -> "Figure":
         """Draw each sampler's mean score with its 95% interval.
 
-        For one dataset, a row of panels shows a metric against sample size and query cost. For
-        several, each dataset has a panel that shows one metric against sample size.
+        For one dataset, a row of panels shows a metric against sample size under each budget, and
+        against any parameter that was swept. Several datasets are drawn side by side.
 
         Parameters
         ----------

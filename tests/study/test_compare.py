@@ -44,7 +44,7 @@ def no_report(monkeypatch):
 
 
 def test_the_defaults_give_the_scores_of_the_command(graph, tmp_path, no_report):
-    keys = ["sampler=uniform", "trials=2", "workers=1"]
+    keys = ["sampler=uniform", "trials=2", "workers=1", "budgets=[null]"]
     assert main(["run", *keys, f"output_dir={tmp_path}"]) == 0
     called = sampler.compare({"synthetic": graph}, "uniform", trials=2).table
     commanded = sampler.Results.load(tmp_path).table
@@ -61,9 +61,10 @@ def test_labels_show_parameters_and_conditions(graph):
     samplers = [Stroll(), Stroll(fails_from=1.0, hook=lambda: 0)]
     tasks = [ClusterCoverage(k=2), ClusterCoverage(k=3)]
     found = sampler.compare(graph, samplers, tasks, budget=4, noise={"blank": 0.1}, **QUICK)
-    conditions = " [budget.queries=4, noise.blank=0.1]"
-    names = ["Stroll", "Stroll(fails_from=1.0, hook=<lambda>)"]
-    assert list(found.samplers) == [name + conditions for name in names]
+    assert list(found.samplers) == ["Stroll", "Stroll(fails_from=1.0, hook=<lambda>)"]
+    assert set(zip(found.table["budget"], found.table["noise_blank"], strict=True)) == {
+        ("queries=4", 0.1)
+    }
     assert set(found.table["task"]) == {"cluster_coverage(k=2)", "cluster_coverage(k=3)"}
     assert (found.table["neighbor_queries"] + found.table["attribute_queries"]).max() == 4
 
@@ -80,7 +81,7 @@ def test_labels_show_parameters_and_conditions(graph):
         ({"graph": "edges.csv"}, "read_graph"),
         ({"graph": {}}, "empty"),
         ({"noise": 0.1}, "noise takes a dict"),
-        ({"budget": {"lists": 5}}, "budget.lists"),
+        ({"budget": {"lists": 5}}, "budget 'lists'"),
         ({"workers": 0}, "workers"),
     ],
 )

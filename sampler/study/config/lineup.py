@@ -96,7 +96,7 @@ def build_entry(group: str, entry: Any, params: dict[str, Spec], config: DictCon
     base = Sampler if group == "sampler" else Task
     if isinstance(found := imported(spec.get("_target_")), base):
         variable = spec["_target_"].rpartition(".")[2]
-        if parameters_of(spec) or {variable, found.name} & params.keys():  # type: ignore[attr-defined]
+        if parameters_of(spec) or {variable, found.name} & params.keys():
             raise ParameterError(
                 f"{spec['_target_']} is already built, so it takes no parameters. Set them where "
                 "it is made, or name a class or a function."

@@ -123,7 +123,7 @@ def plan_study(
         counts = {}
         for size in caps:
             try:
-                counts[size] = size.count(ground.graph, task)
+                counts[size] = size.n_nodes(ground.graph, task)
             except CapabilityError as error:
                 skipped.append(f"{label} at {size.number:g}/class: {error}")
         if counts:

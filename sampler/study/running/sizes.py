@@ -31,7 +31,7 @@ class Size(NamedTuple):
             )
         return cls(float(found[1]), "per_class")
 
-    def count(self, graph: AttributedGraph, task: Task) -> int:
+    def n_nodes(self, graph: AttributedGraph, task: Task) -> int:
         """The classes are the task's own if it predicts any, and otherwise the graph's."""
         if self.unit != "per_class":
             given = int(self.number) if self.unit == "nodes" else self.number

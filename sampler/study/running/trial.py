@@ -131,6 +131,8 @@ def _rows(
         shortfall = ""
         if len(sample) < count:
             shortfall = sample.stop_reason or f"Only {crawls.available:,} nodes are not held out."
+            if "budget" in shortfall:  # one note for all its amounts
+                shortfall = "The budget was spent before the sample was full."
         facts = (count, len(sample), *(getattr(sample.cost, name) for name in COSTS), seconds)
         for curve in asked[count, budget]:
             if (curve.place, content) not in known:

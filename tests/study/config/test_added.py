@@ -80,14 +80,21 @@ def test_parts_that_cut_a_graph_differently_keep_their_rows_apart(run):
     Path("n.csv").write_text("id,kind\n" + "".join(f"{n},{'ab'[n % 2]}\n" for n in range(22)))
     files = ["dataset=file", "dataset.edges=g.csv", "dataset.nodes=n.csv"]
     results = run(*files, "+parts.b.largest_component=false")
-    nodes = [[results.datasets[k]["nodes"] for k in set(results.rows_of(p)["dataset"])] for p in "ab"]
+    nodes = [
+        [results.datasets[k]["nodes"] for k in set(results.rows_of(p)["dataset"])] for p in "ab"
+    ]
     assert nodes == [[10], [22]]
 
 
 def test_compare_labels_a_pairing_by_its_parts_and_records_parameters_as_a_config_does(run):
-    pairings = [sampler.Guided(Outward(), MostNovel()), sampler.Guided(Outward(bonus=2), MostNovel())]
+    pairings = [
+        sampler.Guided(Outward(), MostNovel()),
+        sampler.Guided(Outward(), MostNovel(bonus=2)),
+    ]
     samplers = [*pairings, sampler.make_sampler("forest_fire", p=0.3)]
-    results = sampler.compare(sampler.synthetic_graph(), samplers, "distribution", sizes=5, trials=1)
+    results = sampler.compare(
+        sampler.synthetic_graph(), samplers, "distribution", sizes=5, trials=1
+    )
     label = "forest_fire(p=0.3)"
     assert list(results.samplers) == ["Outward+MostNovel", "Outward+MostNovel(bonus=2)", label]
     configured = run("add={name:forest_fire,p:0.3}")

@@ -39,7 +39,7 @@ def run(bench, monkeypatch):
 
 
 def test_parts_share_their_rows_and_absent_datasets_are_listed(run):
-    results = run()
+    results = run("budgets=[null]")
     table = results.table
     assert results.exhibits == ["curves", "clusters", "elsewhere"]
     assert [reason.split(":")[0] for reason in results.skipped] == ["facebook", "pokec"]

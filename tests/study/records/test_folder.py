@@ -59,7 +59,7 @@ def test_edited_files_and_earlier_results_stay(tmp_path):
 
 
 def test_a_folder_of_version_1_takes_a_new_study(tmp_path):
-    stored = Path(__file__).parents[1] / "stored/v1/results.parquet"
+    stored = Path(__file__).parents[2] / "stored/v1/results.parquet"
     old = Results.load(stored)
     (tmp_path / "tables").mkdir()
     (tmp_path / "results.parquet").write_bytes(stored.read_bytes())
@@ -74,7 +74,7 @@ def test_a_folder_of_version_1_takes_a_new_study(tmp_path):
 
 
 def test_results_of_version_2_open():
-    stored = Results.load(Path(__file__).parents[1] / "stored/v2/results.parquet")
+    stored = Results.load(Path(__file__).parents[2] / "stored/v2/results.parquet")
     assert stored.table["value"].tolist() == [0.25, 0.5]
     assert stored.user_code == {"sampler": {"mine": "code_version=a"}}
 
@@ -89,7 +89,8 @@ def test_no_flipped_bit_of_the_results_goes_unnoticed(tmp_path):
 
 def test_no_flipped_bit_of_a_stored_trial_goes_unnoticed(tmp_path):
     store = Store(tmp_path)
-    store.write("key", [0], as_table([("g", "s", 0, 5.0, "t", "m", 0.5, 1.0, *[5] * 6, 0.1, "")]))
+    scored = ("g", "s", 0, 5.0, "t", "m", 0.5, 1.0, *[5] * 6, 0.1, "")
+    store.write("key", [0], as_table([(*scored, "nodes", "", *[0.0] * 5)]))
     assert len(list(store.read("key"))) == 1
     for _ in flipped(tmp_path / "trials/key/0.parquet"):
         assert not list(store.read("key"))

@@ -69,7 +69,7 @@ def test_a_users_function_is_found_inside_a_built_in_task(function):
 
 def test_only_the_packages_own_trials_are_reused(bench, capsys):
     for _ in range(2):
-        command(bench, "sizes=[5]")
+        command(bench, "sizes=[5]", "budgets=[null]")
         assert len(bench.calls()) == 2
     assert "Reusing 2 of 4 trials" in capsys.readouterr().err
 

@@ -23,7 +23,9 @@ def test_the_whole_graph_or_its_largest_component(largest, nodes):
 
 
 @pytest.mark.parametrize("test_set", ["is_test", range(0, 60, 5), np.arange(60) % 5 == 0])
-@pytest.mark.parametrize("task", [Classification("kind"), Regression("x"), NodeClassification("kind")])
+@pytest.mark.parametrize(
+    "task", [Classification("kind"), Regression("x"), NodeClassification("kind")]
+)
 def test_a_fixed_test_set_is_scored_on_and_never_sampled(task, test_set, monkeypatch):
     seen = []
 

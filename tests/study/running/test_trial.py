@@ -124,7 +124,9 @@ def test_what_cannot_apply_is_skipped_with_its_reason():
         run(bare, ["snowball"], [AttributeCoverage()])
 
 
-@pytest.mark.parametrize("sizes", [[0], [201], [1.5], [], ["many"], ["0/class"], ["2.5/class"], [[3]], [None]])
+@pytest.mark.parametrize(
+    "sizes", [[0], [201], [1.5], [], ["many"], ["0/class"], ["2.5/class"], [[3]], [None]]
+)
 def test_bad_sizes(sizes):
     with pytest.raises(ParameterError, match="ize"):
         run(mixed_graph(), ["uniform"], [AttributeCoverage()], sizes=sizes)
