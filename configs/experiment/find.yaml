@@ -1,6 +1,6 @@
 # @package _global_
 # Find a rare group: how many of its members does a crawl find, from one of them?
-trials: 30
+trials: 20
 
 parts:
   find:

@@ -193,7 +193,8 @@ def _kept(survey: Survey, chooser: Chooser) -> np.ndarray:
             )
         if not (0 <= node < len(is_read) and is_read[node]):
             raise ContractError(
-                f"choose gave node {node}, which was not read. Choose from survey.candidates()."
+                f"choose gave node {node}, which was not read. Give numbers from "
+                "survey.candidates(), and not the graph's ids."
             )
         if may_join[node]:
             may_join[node] = False

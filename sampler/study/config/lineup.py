@@ -104,7 +104,9 @@ def build_entry(group: str, entry: Any, params: dict[str, Spec], config: DictCon
         return BuiltEntry(found, spec, variable)
     built = build(spec)
     if not isinstance(built, Sampler if group == "sampler" else Task):
-        raise ParameterError(f"{spec['_target_']} is not a subclass of {base.__name__}.")
+        is_part = hasattr(built, "choose") or hasattr(built, "explore")
+        fix = " Pair it, as in mine = sampler.Guided(explorer, chooser), and name that." * is_part
+        raise ParameterError(f"{spec['_target_']} is not a subclass of {base.__name__}.{fix}")
     if built.name in params:
         spec = plain(OmegaConf.merge(spec, params[built.name]))
         built = build(spec)

@@ -59,6 +59,6 @@ def imported(target: object) -> Any:
         return resolve_name(target)
     except (ImportError, AttributeError, ValueError) as error:
         raise ParameterError(
-            f"Cannot import the _target_ {target!r}: {error}. Check the "
-            "spelling, and install the module or put it in the current folder."
+            f"Cannot import {target!r}: {error}. Write MODULE.NAME, as mine.Newest for a class in "
+            "mine.py, and install the module or put it in the current folder."
         ) from None

@@ -21,7 +21,8 @@ from sampler.study.summary import SIZE
 
 def dot_plot(rows: pd.DataFrame, results: Record) -> Figure:
     """From summary rows, a panel for each contest with a line of dots for each dataset."""
-    methods, datasets = samplers_in_order(results), list(rows["dataset"].unique())
+    datasets, shown = list(rows["dataset"].unique()), set(rows["sampler"])
+    methods = {k: method for k, method in samplers_in_order(results).items() if k in shown}
     tasks = [task for _, task in rows.groupby(["task", "metric"], sort=False)]
     contests = [each for task in tasks for _, each in task.groupby(SIZE + CONDITIONS, sort=False)]
     lines = ceil(len(contests) / 4)

@@ -58,7 +58,7 @@ def latex_blocks(table: pd.DataFrame, caption: str) -> str:
         for start in range(0, len(lines), ROWS_PER_BLOCK):
             body = [r"\midrule", *lines[start : start + ROWS_PER_BLOCK]]
             blocks.append(r"\noindent" + _tabular(headings, body))
-    return "\n".join(blocks)
+    return "\n".join(blocks) + "\\par\n"
 
 
 def latex_floats(table: pd.DataFrame, bold: pd.DataFrame, caption: str, label: str) -> str:
