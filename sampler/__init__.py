@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from sampler.io.saved import load_graph as load_graph
     from sampler.io.synthetic import synthetic_graph as synthetic_graph
     from sampler.io.write import write_sample as write_sample
+    from sampler.learning.prediction import predict as predict
     from sampler.resumable_crawl import crawl as crawl
     from sampler.samplers.base import Sampler as Sampler
     from sampler.samplers.guided.pairing import Guided as Guided
@@ -55,6 +56,7 @@ _HOMES = {
     "io.read": "read_graph",
     "io.synthetic": "synthetic_graph",
     "io.write": "write_sample",
+    "learning.prediction": "predict",
     "sources.base": "Source",
     "sources.memory": "GraphSource",
     "sources.functions": "FunctionSource",

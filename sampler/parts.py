@@ -1,6 +1,6 @@
 """Explorers and choosers to pair in `sampler.Guided`, and what your own are given."""
 
-from sampler.samplers.guided.choosers import AtRandom, Distinct, Matching, MostNovel, MostTypical
+from sampler.samplers.guided.choosers import AtRandom, Distinct, Matching, MostNovel
 from sampler.samplers.guided.explorers import (
     ByFinds,
     Everything,
@@ -8,6 +8,7 @@ from sampler.samplers.guided.explorers import (
     WithSearch,
 )
 from sampler.samplers.guided.hunts import Hunt, LearningHunt
+from sampler.samplers.guided.labelling import Centers, LeastSure, MostTelling
 from sampler.samplers.guided.pairing import Chooser, Explorer
 from sampler.samplers.guided.survey import Survey
 from sampler.samplers.guided.walking import Stride, Walk
@@ -15,15 +16,17 @@ from sampler.samplers.guided.walking import Stride, Walk
 __all__ = [
     "AtRandom",
     "ByFinds",
+    "Centers",
     "Chooser",
     "Distinct",
     "Everything",
     "Explorer",
     "Hunt",
     "LearningHunt",
+    "LeastSure",
     "Matching",
     "MostNovel",
-    "MostTypical",
+    "MostTelling",
     "Outward",
     "Stride",
     "Survey",

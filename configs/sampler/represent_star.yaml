@@ -1,1 +1,3 @@
 _target_: sampler.samplers.RepresentStar
+rounds: 10
+kind: null

@@ -1,3 +1,5 @@
 _target_: sampler.tasks.NodeClassification
 target: null
-hops: 2
+hops: null # a number chooses a logistic regression on propagated features
+estimator: null
+holdout: 0.25

@@ -22,6 +22,7 @@ from sampler.graph.words import count_unspaced, split_words
 log = logging.getLogger(__name__)
 
 _DRAWING = {"r", "g", "b", "x", "y", "size"}  # Gephi writes all six
+_SPLITS = {"train_mask", "val_mask", "test_mask"}
 _MOST_CODES = 20
 _FEW_ROWS = 10  # so few values say little about whether they will repeat
 _MANY_ROWS = 50
@@ -72,6 +73,8 @@ def guess_kinds(table: pd.DataFrame) -> dict[str, Guess]:
     return {
         name: Guess("drawing", "it is a position, size or color of a drawing")
         if name in drawing
+        else Guess("boolean", "it marks a model's training or test nodes")
+        if name in _SPLITS and is_boolean(column)
         else _guess(column.dropna().infer_objects(), name_hint(name))
         for name, column in table.items()
     }

@@ -2,7 +2,7 @@
 
 from sampler.samplers.base import Sampler
 from sampler.samplers.guided.represent import Represent, RepresentStar
-from sampler.samplers.guided.rivals import DropDuplicates, ThinnedWalk
+from sampler.samplers.guided.rivals import DropDuplicates, KMeans, Margin, ThinnedWalk
 from sampler.samplers.guided.scout import Scout, ScoutStar, SearchMix, WalkSelect
 from sampler.samplers.guided.seek import MostMatching, Seek
 from sampler.samplers.random_access.edge import Edge, HybridNodeEdge, InducedEdge, NodeEdge
@@ -48,7 +48,9 @@ __all__ = [
     "HybridNodeEdge",
     "InducedEdge",
     "JumpWalk",
+    "KMeans",
     "LoopErased",
+    "Margin",
     "MostMatching",
     "NodeEdge",
     "NodeNeighbor",

@@ -1,13 +1,16 @@
 """The base of every sampler."""
 
 import inspect
-from collections.abc import Hashable, Iterator
-from typing import Any, ClassVar
+from collections.abc import Callable, Hashable, Iterator
+from dataclasses import replace
+from typing import Any, ClassVar, cast
 
-from sampler.errors import CapabilityError
+from sampler.errors import CapabilityError, ParameterError
+from sampler.graph.labels import known_labels
 from sampler.samplers.plain import Access, draw_in_python
 from sampler.samplers.sample import Sample
 from sampler.sources.base import Source
+from sampler.sources.memory import GraphSource
 from sampler.sources.meter import UNLIMITED
 from sampler.sources.request import (
     Request,
@@ -97,6 +100,8 @@ class Sampler:
         *,
         exclude: Any = None,
         given: Any = None,
+        labels: Any = None,
+        oracle: Callable[[list[Hashable]], Any] | None = None,
         max_neighbor_queries: int | None = None,
         max_attribute_queries: int | None = None,
         max_queries: int | None = None,
@@ -125,6 +130,13 @@ class Sampler:
             You hold these nodes already, so they are not returned. Guided samplers and the SI
             family read them first, at the usual cost, and others when they pass through one. Your
             own sampler finds them in `access.taken`.
+        labels : pandas.Series or dict, optional
+            The labels that you have, by id. Their nodes count as `given`, and `Represent` learns
+            from them. A missing value is no label, and a graph's column that has the name of the
+            Series is not content.
+        oracle : callable, optional
+            A function from a list of ids to their labels, as a list, a Series or a dict. A sampler
+            that works in rounds calls it for nodes that it has taken, and never for others.
         max_neighbor_queries : int, optional
             The most neighbor lists and search pages to ask for. Use this limit where attributes
             come free with a list.
@@ -180,7 +192,9 @@ class Sampler:
         >>> walk.sample(club, size=None, max_neighbor_queries=5).cost.neighbor_queries
         5
         """
-        source = as_source(graph)
+        source, known = as_source(graph), None if labels is None else known_labels(labels)
+        if known is not None and source is not graph and known.name in source.schema.columns:
+            source = GraphSource(cast(GraphSource, source).graph, hide=[known.name])
         self.check_params()
         self.check_source(source)
         limits = resolve_limits(
@@ -192,6 +206,10 @@ class Sampler:
             resolve_ids(source, "exclude", exclude),
             resolve_ids(source, "given", given),
         )
+        if known is not None:
+            given = tuple(dict.fromkeys(given + resolve_ids(source, "labels", set(known.index))))
+        if not (oracle is None or callable(oracle)):
+            raise ParameterError("oracle must be a function from a list of ids to their labels.")
         available = n_available(source, exclude + given)
         if size is None and (self.size_is_optional or min(limits.values()) < UNLIMITED):
             size = UNLIMITED if available is None else max(available, 1)
@@ -199,7 +217,7 @@ class Sampler:
         start_draw, stream = seed_streams(seed)
         starts = resolve_starts(source, start, start_draw)
         request = Request(count, stream, starts, **limits, exclude=exclude, given=given)
-        return self._draw(source, request)
+        return self._draw(source, replace(request, labels=known, oracle=oracle))
 
     def get_params(self) -> dict[str, Any]:
         """Return the parameters that the sampler was made with.

@@ -16,6 +16,7 @@ from sampler.graph.features import is_missing
 from sampler.graph.schema import Schema
 from sampler.kernels.known import WholeGraph
 from sampler.samplers.chances import walk_design
+from sampler.samplers.label_book import LabelBook
 from sampler.samplers.sample import Cost, Sample
 from sampler.sources.base import Page, Row, Source
 from sampler.sources.memory import GraphSource
@@ -94,6 +95,7 @@ class Access:
         self.rng = np.random.default_rng(request.stream)
         #: The nodes that the user holds already and those yielded, in order, as a dict's keys.
         self.taken: dict[Hashable, None] = dict.fromkeys(request.given)
+        self._labels = LabelBook(request)
         self._source = source
         self._needs = needs
         self._replies = Replies(source, request)
@@ -179,6 +181,21 @@ class Access:
             if len(unpaid) > left:
                 afford_rows(self._meter, 1)
         return self._profiles(asked)
+
+    def labels(self, nodes: Iterable[Hashable]) -> list[Any]:
+        """Ask for the labels of nodes that have joined the sample, or that the user gave.
+
+        Parameters
+        ----------
+        nodes : iterable of ids
+            Any other node raises `ContractError`, and so does one that was excluded.
+
+        Returns
+        -------
+        list
+            The label of each node, from the caller's `labels` or `oracle`, or else None.
+        """
+        return self._labels.of(list(nodes))
 
     def visit(self, node: Hashable, weight: float) -> None:
         """Count one step of a walk toward a node's weight.
@@ -358,6 +375,7 @@ def draw_in_python(
                 access.taken[node] = None
                 if not (node in excluded or source.is_excluded(node)):
                     drawn[node] = totals(access._meter)
+                    access._labels.taken.add(node)
                 if len(drawn) == wanted:
                     drawn = _still_there(access, drawn)
                     if len(drawn) == wanted:

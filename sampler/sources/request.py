@@ -1,16 +1,16 @@
 """The checked arguments of one call to `Sampler.sample`."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Callable, Hashable, Iterable
 from dataclasses import dataclass
 from numbers import Integral, Real
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
-from sampler.graph.attributed import AttributedGraph
-from sampler.graph.converting import is_igraph
+from sampler.graph.accepted import as_graph
 from sampler.graph.ids import as_index
 from sampler.graph.selection import is_one_id, selected_ids
 from sampler.sources.base import Source
@@ -29,6 +29,8 @@ class Request:
     max_queries: int
     exclude: tuple[Hashable, ...] = ()
     given: tuple[Hashable, ...] = ()
+    labels: pd.Series | None = None  # their nodes are among `given`
+    oracle: Callable[[list[Hashable]], Any] | None = None
 
     @property
     def start(self) -> Hashable:
@@ -51,20 +53,7 @@ class Request:
 
 
 def as_source(graph: Any) -> Source:
-    if isinstance(graph, Source):
-        return graph
-    if isinstance(graph, AttributedGraph):
-        return GraphSource(graph)
-    if is_igraph(graph):
-        return GraphSource(AttributedGraph.from_igraph(graph))
-    import networkx as nx
-
-    if isinstance(graph, nx.Graph):
-        return GraphSource(AttributedGraph.from_networkx(graph))
-    raise ParameterError(
-        f"Cannot sample a {type(graph).__name__}. Give an AttributedGraph, a networkx or igraph "
-        "graph, or a Source. For arrays there is AttributedGraph.from_arrays."
-    )
+    return graph if isinstance(graph, Source) else GraphSource(as_graph(graph))
 
 
 def resolve_size(size: Any, n_nodes: int | None) -> int:

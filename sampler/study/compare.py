@@ -222,7 +222,8 @@ def _by_label(given: Any, base: type, make: Callable[[str], Any]) -> dict[str, A
             raise ParameterError(
                 f"{entry!r} is not a {kind}. Give a name, or an instance of a subclass of "
                 f"{base.__name__}, as in My{base.__name__}()."
-                + " An explorer and a chooser go into sampler.Guided." * (base is Sampler)
+                + " An explorer and a chooser go into sampler.Guided."
+                * (base is Sampler)
             )
         return make(entry) if isinstance(entry, str) else entry
 

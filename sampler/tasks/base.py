@@ -27,6 +27,10 @@ class Protocol:
         attributes as missing and never returns them.
     hide : tuple of str, default ()
         The columns that the sampler may not see at any node.
+    labels : str, optional
+        The column whose value the sampler may ask for, at nodes that it has taken.
+    readable : bool, default False
+        Whether the sampler may read the attributes of the held-out nodes after all.
 
     Examples
     --------
@@ -35,11 +39,13 @@ class Protocol:
     >>> from sampler.tasks import Classification
     >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
     >>> Classification("club", hide_target=True).protocol(club)
-    Protocol(holdout=0.2, hide=('club',))
+    Protocol(holdout=0.2, hide=('club',), labels='club', readable=False)
     """
 
     holdout: float = 0.0
     hide: tuple[str, ...] = ()
+    labels: str | None = None
+    readable: bool = False
 
 
 @dataclass(frozen=True, eq=False)
@@ -169,8 +175,6 @@ class Task(ABC):
 
     #: The metrics that are errors or distances.
     lower_is_better: tuple[str, ...] = ()
-    #: Whether a study's `test_set` is this task's `held_out`, though its protocol holds none out.
-    takes_test_set: bool = False
     _prepared: tuple[AttributedGraph, str, Scorer] | None = None
 
     @property
@@ -228,6 +232,21 @@ class Task(ABC):
             The share of nodes to hold out and the columns to hide. By default nothing is kept back.
         """
         return Protocol()
+
+    def test_set(self, graph: AttributedGraph) -> np.ndarray | None:
+        """Give the graph's own test nodes, which a study holds out in place of a random share.
+
+        Parameters
+        ----------
+        graph : AttributedGraph
+            The whole graph.
+
+        Returns
+        -------
+        numpy.ndarray of bool or None
+            One value for each node. By default there is none.
+        """
+        return None
 
     def groups(self, graph: AttributedGraph) -> Sequence[Group]:
         """List the groups from which a study draws one for each trial.

@@ -28,7 +28,7 @@ class Classification(Prediction):
         The share of the nodes that a study holds out. When you call `score` yourself, its
         `held_out` argument decides.
     hide_target : bool, default False
-        Whether a study keeps the target column from the sampler as well.
+        Whether a study keeps the target column from the sampler, except at nodes that it has taken.
     use_weights : bool, default True
         Whether to pass the sample's weights, where it has them, to the estimator as
         `sample_weight`.

@@ -101,7 +101,9 @@ class Prediction(Task):
     def protocol(self, graph: AttributedGraph) -> Protocol:
         target = self.target_of(graph)
         hidden = self.hide_target and target in graph.schema.columns
-        return Protocol(self.holdout, (target,) if hidden else ())
+        return Protocol(
+            self.holdout, (target,) if hidden else (), target if self.hide_target else None
+        )
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
         return _Scorer(self, graph)

@@ -11,8 +11,8 @@ from scipy import sparse
 import sampler
 from sampler.graph.folding import projections
 from sampler.graph.scaling import Scaler
+from sampler.learning.content import as_points
 from sampler.plot.coordinates import attribute_axes
-from sampler.samplers.guided.content import as_points
 from sampler.sources.wrappers import Relay
 from sampler.tasks import Classification, ClusterCoverage, NodeClassification
 from sampler.tasks.wide import VectorScaler

@@ -32,7 +32,14 @@ _LABELS = ("labels", "label", "node_labels", "y")
 _OTHER_LABELS = ("node_label", "node_class", "node_classes", "gnd")  # where those are absent
 _WEIGHTS = ("edge_weight", "edge_weights")
 _NAMES = ("node_names", "class_names", "local_info")
-_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_OTHER_LABELS, *_NAMES, *_WEIGHTS}
+_SPLITS = {
+    f"{part}_mask": (f"{part}_mask", f"{part}_masks", f"idx_{part}", f"{part}_idx")
+    for part in ("train", "val", "test")
+}
+_KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_OTHER_LABELS, *_NAMES, *_WEIGHTS}.union(
+    *_SPLITS.values()
+)
+_ROW_NUMBERS = [name for name in _KNOWN if "idx" in name]
 _SPARSE_PART = re.compile(r"(?i)(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
 _BYTES_PER_EDGE = 64  # in memory, however well it packs
 _TOO_MANY_NODES = "Correct the declared size, or save the graph as edge and node tables."
@@ -91,8 +98,8 @@ def read_mat(stream: IO[bytes]) -> Tables:
     if data.startswith(b"MATLAB 7.3"):
         raise DataError("MATLAB 7.3 files are not supported. Save it again with save(..., '-v7').")
     with _parsing("MATLAB"):
-        # An edge list is not taken, as it may count from 0 or from 1.
-        arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES, _WEIGHTS))
+        # Row numbers are not taken, as they may count from 0 or from 1.
+        arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES, _WEIGHTS, _ROW_NUMBERS))
         return _tables(arrays, listed, len(data))
 
 
@@ -180,6 +187,10 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
         nodes["label"] = _labels(arrays[labels], arrays[class_names] if class_names else None)
         nodes.attrs["target"] = "label"
         read.add(class_names)
+    for column, spellings in _SPLITS.items():
+        if (name := one_of(*spellings)) and (mask := _split(name, arrays[name], ids)) is not None:
+            nodes[column] = mask
+            read.add(name)
     if node_names and (names := pd.Index(arrays[node_names])).is_unique:
         nodes.index = names
         edges["source"], edges["target"] = names[edges["source"]], names[edges["target"]]
@@ -249,6 +260,16 @@ def _nodes(
             nodes[name] = pd.Series(codes, ids, "Int64").mask(codes == 0).astype("category")
         nodes.attrs["categorical"] = list(_FACEBOOK100)
     return nodes
+
+
+def _split(name: str, array: Any, ids: pd.Index) -> np.ndarray | None:
+    """A mask from row numbers, or the first of several masks."""
+    if sparse.issparse(array) or array.dtype.kind not in "biu" or not array.size:
+        return None
+    if "idx" in name.lower():
+        return ids.isin(array.ravel()) if np.isin(array, ids).all() else None
+    masks = np.atleast_2d(array) if array.shape[-1:] == ids.shape else array.T
+    return masks[0] != 0 if masks.shape[1:] == ids.shape else None
 
 
 def _labels(labels: Any, class_names: np.ndarray | None) -> Any:

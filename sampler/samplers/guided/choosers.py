@@ -7,10 +7,9 @@ import numpy as np
 
 from sampler.checks import require_flag, require_number
 from sampler.graph.group import Where, as_test, check_where
-from sampler.samplers.guided.content import ranks_within
+from sampler.samplers.guided.clusters import ranks_within
 from sampler.samplers.guided.coverage import most_novel, most_novel_connected
 from sampler.samplers.guided.survey import Survey
-from sampler.samplers.guided.typical import most_typical
 from sampler.sources.base import Source
 
 
@@ -53,22 +52,6 @@ class MostNovel(_ByContent):
     def choose(self, survey: Survey) -> np.ndarray:
         rule = most_novel_connected if self.connected else most_novel
         return rule(survey, self.bonus, self.structure)
-
-
-@dataclass
-class MostTypical(_ByContent):
-    """Keep the nodes that stand for the rest, as `represent` does.
-
-    Examples
-    --------
-    >>> import sampler
-    >>> from sampler.parts import MostTypical, Walk
-    >>> len(sampler.Guided(Walk(), MostTypical()).sample(sampler.synthetic_graph(), size=6))
-    6
-    """
-
-    def choose(self, survey: Survey) -> np.ndarray:
-        return most_typical(survey)
 
 
 @dataclass

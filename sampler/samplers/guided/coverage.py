@@ -7,14 +7,8 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from sampler.samplers.guided.content import (
-    as_points,
-    broad_clusters,
-    clusters,
-    held_values,
-    one_hot,
-    ranks_within,
-)
+from sampler.learning.content import as_points, held_values
+from sampler.samplers.guided.clusters import broad_clusters, clusters, one_hot, ranks_within
 from sampler.samplers.guided.survey import Survey
 
 #: How many clusters a covering sample is asked to reach.

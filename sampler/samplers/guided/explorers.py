@@ -11,7 +11,7 @@ from sampler.checks import require_flag, require_number, require_whole
 from sampler.errors import CapabilityError
 from sampler.graph.distinct import first_rows
 from sampler.graph.features import as_tags
-from sampler.samplers.guided.content import held_values
+from sampler.learning.content import held_values
 from sampler.samplers.guided.survey import Survey
 from sampler.sources.base import Source
 from sampler.sources.meter import afford_rows, lists_bought, queries_left
@@ -149,8 +149,8 @@ class ByFinds(InRounds):
     Examples
     --------
     >>> import sampler
-    >>> from sampler.parts import ByFinds, MostTypical
-    >>> method = sampler.Guided(ByFinds(queries_per_node=3), MostTypical())
+    >>> from sampler.parts import ByFinds, MostTelling
+    >>> method = sampler.Guided(ByFinds(queries_per_node=3), MostTelling())
     >>> method.sample(sampler.synthetic_graph(), size=10).cost.neighbor_queries
     30
     """
@@ -216,6 +216,14 @@ class Outward(InRounds):
     """
 
     queries_per_node: float = 10.0
+
+    def explore(self, survey: Survey) -> None:
+        if survey.request.labels is not None:
+            # A label teaches through its node's surroundings, so it counts as part of the sample.
+            given = survey.rng.permutation(survey.given())
+            self.queries_per_node *= 1 + len(given) / survey.size
+            survey.query(given[: survey.lists_to_buy(self.queries_per_node) // 2])
+        super().explore(survey)
 
     def _profile_odds(self, unread: np.ndarray) -> np.ndarray:
         nodes, n_lists = self.survey.nodes, self.survey.lists.length

@@ -7,7 +7,7 @@ import numpy as np
 from scipy import sparse
 
 from sampler.graph.group import Where, as_test, check_where
-from sampler.samplers.guided.content import held_values
+from sampler.learning.content import held_values
 from sampler.samplers.guided.explorers import PROFILES_PER_LIST
 from sampler.samplers.guided.survey import Survey
 from sampler.sources.base import Source

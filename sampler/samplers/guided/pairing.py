@@ -184,7 +184,7 @@ def _kept(survey: Survey, chooser: Chooser) -> np.ndarray:
     ranked = chooser.choose(survey) if wanted else ()
     if not isinstance(ranked, Iterable):
         raise ContractError(f"choose gave {ranked!r}. Return or yield nodes of the survey.")
-    is_read, kept = survey.nodes["is_read"], []
+    is_read, kept = survey.nodes["is_read"], survey.kept
     for node in ranked:
         if type(node) is bool or not isinstance(node, int | np.integer):
             raise ContractError(

@@ -2,26 +2,26 @@
 
 from dataclasses import dataclass
 
-from sampler.samplers.guided.choosers import MostTypical
-from sampler.samplers.guided.explorers import (
-    Everything,
-    Outward,
-)
+from sampler.samplers.guided.explorers import Everything, Outward
+from sampler.samplers.guided.labelling import MostTelling
 from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 
 
 @dataclass
 class Represent(Guided):
-    """Pick nodes to label that are typical and spread out, without seeing any label.
+    """Pick the nodes whose labels teach the most, among those found by following links.
 
-    The sampler explores outward from its start. It then averages each node's content over two hops
-    of the links seen, finds as many clusters as the sample has nodes, and takes a central node of
-    each.
+    The sampler explores outward from its start, and then chooses as `RepresentStar` does.
 
     Parameters
     ----------
     queries_per_node : float, default 10.0
-        The neighbor queries to spend for each node of the sample, unless a limit says how many.
+        The neighbor queries to spend for each node of the sample and each that is labelled
+        already, unless a limit says how many.
+    rounds : int, default 10
+        The number of batches, if `sample` is given an oracle that labels each before the next.
+    kind : {"classes", "numbers"}, optional
+        What the labels are, as for `predict`.
 
     Examples
     --------
@@ -36,35 +36,50 @@ class Represent(Guided):
     """
 
     name = "represent"
-    needs = frozenset({"attributes"})
 
     queries_per_node: float = 10.0
+    rounds: int = 10
+    kind: str | None = None
 
     def _parts(self) -> tuple[Explorer, Chooser]:
-        return Outward(self.queries_per_node), MostTypical()
+        return Outward(self.queries_per_node), MostTelling(self.rounds, self.kind)
 
 
 @dataclass
 class RepresentStar(Guided):
-    """Pick nodes to label from the whole graph, by the rule of `Represent`.
+    """Pick the nodes whose labels teach the most, from the whole graph.
 
-    Use it when the graph is in memory. The source must list all nodes, and every node's attributes
-    and neighbors are read.
+    Each pick is the node whose label would most reduce the variance of `predict`, summed over all
+    nodes. Given `labels`, it counts most the nodes whose class is in doubt. The source must list
+    all nodes, and every node's attributes and neighbors are read.
+
+    Parameters
+    ----------
+    rounds : int, default 10
+        The number of batches, if `sample` is given an oracle that labels each before the next.
+    kind : {"classes", "numbers"}, optional
+        What the labels are, as for `predict`.
+
+    References
+    ----------
+    Yu, Bi and Tresp, "Active learning via transductive experimental design", ICML 2006.
 
     Examples
     --------
-    It finds each community, though no link joins them.
+    With one community labelled, it turns to the others.
 
     >>> import networkx as nx
     >>> from sampler.samplers import RepresentStar
-    >>> caves = nx.caveman_graph(3, 8)
-    >>> nx.set_node_attributes(caves, {n: "abc"[n // 8] for n in caves}, "topic")
-    >>> sorted(RepresentStar().sample(caves, size=3).to_frame()["topic"])
-    ['a', 'b', 'c']
+    >>> sample = RepresentStar().sample(nx.caveman_graph(3, 8), size=2, labels={0: "a"})
+    >>> sorted(node // 8 for node in sample.nodes)
+    [1, 2]
     """
 
     name = "represent_star"
-    needs = frozenset({"attributes", "all_nodes"})
+    needs = frozenset({"all_nodes"})
+
+    rounds: int = 10
+    kind: str | None = None
 
     def _parts(self) -> tuple[Explorer, Chooser]:
-        return Everything(links=True), MostTypical()
+        return Everything(links=True), MostTelling(self.rounds, self.kind)

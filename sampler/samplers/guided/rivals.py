@@ -6,6 +6,7 @@ from sampler.samplers.guided.choosers import AtRandom, Distinct
 from sampler.samplers.guided.explorers import (
     Everything,
 )
+from sampler.samplers.guided.labelling import Centers, LeastSure
 from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 from sampler.samplers.guided.walking import Stride
 
@@ -58,3 +59,60 @@ class ThinnedWalk(Guided):
 
     def _parts(self) -> tuple[Explorer, Chooser]:
         return Stride(self.queries_per_node), AtRandom()
+
+
+@dataclass
+class KMeans(Guided):
+    """Take the node nearest to each center of k-means, on content averaged over two hops.
+
+    It reads the whole graph, and uses no label.
+
+    References
+    ----------
+    Wu et al., "Active learning for graph neural networks via node feature propagation", 2019.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import KMeans
+    >>> sorted(KMeans().sample(nx.karate_club_graph(), size=2).to_frame()["club"])
+    ['Mr. Hi', 'Officer']
+    """
+
+    name = "k_means"
+    needs = frozenset({"attributes", "all_nodes"})
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(links=True), Centers()
+
+
+@dataclass
+class Margin(Guided):
+    """Take the nodes whose two likeliest classes are closest, under the model of `predict`.
+
+    It reads the whole graph, and draws uniformly until it knows two different labels.
+
+    Parameters
+    ----------
+    rounds : int, default 10
+        The number of batches, if `sample` is given an oracle that labels each before the next.
+
+    References
+    ----------
+    Scheffer, Decomain and Wrobel, "Active hidden Markov models for information extraction", 2001.
+
+    Examples
+    --------
+    >>> import networkx as nx
+    >>> from sampler.samplers import Margin
+    >>> len(Margin().sample(nx.karate_club_graph(), size=2, labels={0: "a", 33: "b"}))
+    2
+    """
+
+    name = "margin"
+    needs = frozenset({"all_nodes"})
+
+    rounds: int = 10
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(links=True), LeastSure(self.rounds)

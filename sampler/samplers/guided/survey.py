@@ -1,6 +1,7 @@
 """All that a guided sampler has seen, and the metered queries that add to it."""
 
 from collections.abc import Hashable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -9,9 +10,10 @@ from scipy import sparse
 
 from sampler.errors import ContractError
 from sampler.graph.features import Features
+from sampler.learning.content import as_points
 from sampler.samplers.guided.backends import Fetched, InMemory
 from sampler.samplers.guided.columns import Columns
-from sampler.samplers.guided.content import as_points
+from sampler.samplers.label_book import LabelBook
 from sampler.sources.base import Row, Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.meter import (
@@ -69,6 +71,8 @@ class Survey:
         The names and kinds of the attribute columns.
     starts : numpy.ndarray
         The nodes to begin at, which are read already.
+    has_oracle : bool
+        Whether `labels` can tell the labels of the nodes that the chooser has yielded.
 
     Examples
     --------
@@ -89,6 +93,8 @@ class Survey:
         self.backend = kind(Replies(source, request))
         self.request, self.size, self.schema = request, request.size, source.schema
         self.rng, self.meter = np.random.default_rng(request.stream), request.new_meter()
+        self.has_oracle, self.book = request.oracle is not None, LabelBook(request)
+        self.kept: list[int] = []  # of the nodes that the chooser has named so far
         self.is_open = True  # to queries
         self._is_cut_short = False
         self.n_eligible = 0
@@ -365,6 +371,23 @@ class Survey:
             A dict from column to value for each node. A missing value is None.
         """
         return self.backend.rows(self._read_handles(nodes))
+
+    def labels(self, nodes: ArrayLike) -> list[Any]:
+        """Ask for labels. To learn in rounds, let `choose` yield some nodes and then ask.
+
+        Parameters
+        ----------
+        nodes : array of int
+            Nodes that were given, or candidates that the chooser has yielded. Any other raises
+            `ContractError`.
+
+        Returns
+        -------
+        list
+            The label of each node, from the caller's `labels` or `oracle`, or else None.
+        """
+        self.book.taken.update(self.ids(self.kept[len(self.book.taken) :]))
+        return self.book.of(self.ids(nodes))
 
     def points(self, nodes: ArrayLike) -> np.ndarray:
         """Give the content of nodes as points, between which distances make sense.

@@ -46,8 +46,8 @@ class Walk(InRounds):
     Examples
     --------
     >>> import sampler
-    >>> from sampler.parts import MostTypical, Walk
-    >>> method = sampler.Guided(Walk(), MostTypical())
+    >>> from sampler.parts import MostTelling, Walk
+    >>> method = sampler.Guided(Walk(), MostTelling())
     >>> method.sample(sampler.synthetic_graph(), size=10).cost.neighbor_queries
     20
     """

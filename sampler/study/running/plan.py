@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+import numpy as np
+
 from sampler.checks import require_whole
 from sampler.errors import CapabilityError, ParameterError
 from sampler.graph.attributed import AttributedGraph
@@ -23,7 +25,7 @@ class Scoring:
     """What one task asks of the crawls on one graph."""
 
     protocol: Protocol
-    uses_test_set: bool
+    test: np.ndarray | None  # a mask, in place of a random hold-out
     groups: list[Group]
     sizes: dict[Size, int]  # each size as given, and as a node count
 
@@ -128,8 +130,9 @@ def plan_study(
                 skipped.append(f"{label} at {size.number:g}/class: {error}")
         if counts:
             protocol = task.protocol(ground.graph)
-            tested = ground.test is not None and bool(protocol.holdout or task.takes_test_set)
-            scorings[label] = Scoring(protocol, tested, list(task.groups(ground.graph)), counts)
+            test = task.test_set(ground.graph) if ground.test is None else ground.test
+            test = test if protocol.holdout else None
+            scorings[label] = Scoring(protocol, test, list(task.groups(ground.graph)), counts)
 
     served: dict[Protocol, list[str]] = {}
     for label, scoring in scorings.items():

@@ -5,8 +5,6 @@ from dataclasses import dataclass, replace
 from itertools import product
 from typing import Any
 
-import numpy as np
-
 from sampler.samplers.base import Sampler
 from sampler.study.running.budgets import Budget
 from sampler.study.running.noise import NoiseLevel
@@ -34,7 +32,6 @@ class TrialSetup:
     noise: NoiseLevel
     seed: int
     seed_name: str
-    test: np.ndarray | None
     curves: list[Curve]
 
     def task_places(self) -> set[int]:
@@ -57,7 +54,7 @@ def plan_setups(studies: Sequence[Study]) -> tuple[list[TrialSetup], list[Task]]
     places = {identity: place for place, identity in enumerate(tasks)}
     setups: dict[tuple[str, NoiseLevel], TrialSetup] = {}
     for study in studies:
-        shared = study.seed, study.seed_name, study.ground.test
+        shared = study.seed, study.seed_name
         for noise, (label, names) in product(study.noise, study.crawls.items()):
             fresh = TrialSetup(study.dataset, label, study.samplers[label], noise, *shared, [])
             setups.setdefault((label, noise), fresh).curves.extend(

@@ -7,6 +7,7 @@ from dataclasses import replace
 from functools import partial
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 
 from sampler.graph.attributed import AttributedGraph
@@ -51,7 +52,8 @@ def run_trial(
     sharing: dict[Hashable, list[Curve]] = {}
     for curve in setup.curves:
         its = curve.scoring
-        key = its.protocol, its.uses_test_set, curve.place if its.groups else None
+        test = None if its.test is None else its.test.tobytes()
+        key = its.protocol, test, curve.place if its.groups else None
         sharing.setdefault(key, []).append(curve)
     rows: dict[tuple, tuple] = {}
     for curves in sharing.values():
@@ -89,19 +91,26 @@ def _begin(
         group = scoring.groups[rng.integers(len(scoring.groups))]
         starts = np.asarray(group.members)
         sampler = sampler if group.where is None else seeking(sampler, group)
-    held_out = setup.test if scoring.uses_test_set else None
+    held_out, protocol = scoring.test, scoring.protocol
     if held_out is not None and not held_out[starts].all():
         starts = starts[~held_out[starts]]
     start = graph.ids[[starts[rng.integers(len(starts))]]].tolist()[0]
     arguments = {"seed": seed_of("sampler", setup.sampler.name), "start": start}
-    share = scoring.protocol.holdout
-    if held_out is None and share:
-        held_out = hold_out(graph, share, seed=seed_of("holdout"), spare=start)
-    elif held_out is not None and not share:  # this task's model may read the test nodes too
+    if held_out is None and protocol.holdout:
+        held_out = hold_out(graph, protocol.holdout, seed=seed_of("holdout"), spare=start)
+    if protocol.readable:
         arguments["exclude"] = held_out
-    source = GraphSource(shown, held_out=held_out if share else None, hide=scoring.protocol.hide)
+    if protocol.labels is not None:
+        arguments["oracle"] = partial(_labels_of, graph, protocol.labels)
+    source = GraphSource(shown, None if protocol.readable else held_out, protocol.hide)
     blank = Draw(np.empty(0, np.int64), None, held_out, seed_of("model"), group=group)
     return Crawls(sampler, source, **arguments), blank
+
+
+def _labels_of(graph: AttributedGraph, column: str, nodes: list[Hashable]) -> pd.Series:
+    labels = graph.attributes[column].iloc[graph.positions(nodes)]
+    is_amount = column in (*graph.schema.numeric, graph.targets.regression)
+    return labels if is_amount else labels.astype("category")
 
 
 def _rows(

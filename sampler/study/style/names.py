@@ -6,6 +6,7 @@ from collections.abc import Sequence
 _NAMES = {
     "weighted_f1": "Weighted F1",
     "macro_f1": "Macro F1",
+    "auc": "AUC",
     "r2": "R²",
     "pearson_r2": "Squared Pearson r",
 }

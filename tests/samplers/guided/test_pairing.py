@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from sampler import ContractError, GraphSource, Guided, ParameterError, make_sampler, parts
-from sampler.samplers.guided.content import ranks_within
+from sampler.samplers.guided.clusters import ranks_within
 from sampler.testing import StrictSource, check_sampler
 from tests.graphs import attributed
 
@@ -86,7 +86,7 @@ def test_parts_in_the_wrong_order_or_not_made_are_refused():
     ("name", "explorer", "chooser"),
     [
         ("scout", parts.ByFinds(), parts.MostNovel()),
-        ("represent", parts.Outward(), parts.MostTypical()),
+        ("represent", parts.Outward(), parts.MostTelling()),
         ("seek", parts.LearningHunt(), parts.Matching()),
     ],
 )

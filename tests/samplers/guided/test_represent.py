@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 
 from sampler import make_sampler
-from sampler.samplers.guided.content import clusters
+from sampler.samplers.guided.clusters import clusters
 from tests.graphs import attributed
 
 

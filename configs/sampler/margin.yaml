@@ -1,0 +1,2 @@
+_target_: sampler.samplers.Margin
+rounds: 10

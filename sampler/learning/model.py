@@ -1,0 +1,64 @@
+"""A Bayesian linear model that learns from the labels which blocks of an embedding matter."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from sampler.learning.answers import Answers
+
+#: Before any label, the variance of each block's weights and of the noise, where the labels' is 1.
+SIGNAL, NOISE = 0.2, 0.3
+#: That guess counts for as much as so many observations.
+PRIOR_COUNT = 1
+UPDATES = 20
+
+
+@dataclass(frozen=True)
+class Model:
+    weights: np.ndarray  # columns of the embedding by columns of the answers
+    covariance: np.ndarray  # of the weights, which is the same for each column of the answers
+    noise: float
+
+    def forecast(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """The mean of each row's answers, and their standard deviation."""
+        doubt = np.einsum("ij,ij->i", rows @ self.covariance.astype(rows.dtype), rows)
+        return rows @ self.weights.astype(rows.dtype), np.sqrt(self.noise + np.maximum(doubt, 0))
+
+    def chances(self, rows: np.ndarray) -> np.ndarray:
+        """Of each class. Gumbel noise of the same variance stands in for the Gaussian."""
+        means, deviations = self.forecast(rows)
+        return special.softmax(np.pi / np.sqrt(6) * means / deviations[:, None], axis=1)
+
+
+def fit(rows: np.ndarray, blocks: np.ndarray, answers: Answers) -> Model:
+    """Choose the variances by the evidence, with the updates of MacKay (1992)."""
+    variances, noise = np.full(blocks[-1] + 1, SIGNAL), NOISE
+    count, outputs = len(rows), answers.freedom
+    # Rotated, any number of rows becomes no more than there are columns.
+    both = np.linalg.qr(np.c_[rows, answers.values], mode="r")
+    rows, values = both[:, : len(blocks)], both[:, len(blocks) :]
+    parts = [rows[:, blocks == block] for block in range(len(variances))]
+    kernels = np.stack([part @ part.T for part in parts])
+    for left in range(UPDATES * answers.vary, -1, -1):
+        inverse = np.linalg.inv(np.tensordot(variances, kernels, 1) + noise * np.eye(len(rows)))
+        duals = inverse @ values
+        if left:
+            determined = variances * np.tensordot(kernels, inverse, 2)
+            lengths = variances**2 * np.tensordot(kernels, duals @ duals.T, 2)
+            variances = (lengths + PRIOR_COUNT * SIGNAL) / (outputs * determined + PRIOR_COUNT)
+            errors, free = noise**2 * np.square(duals).sum(), count - determined.sum()
+            noise = (errors + PRIOR_COUNT * NOISE) / (outputs * free + PRIOR_COUNT)
+    scaled = rows * variances[blocks]
+    covariance = np.diag(variances[blocks]) - scaled.T @ inverse @ scaled
+    return Model(scaled.T @ duals, covariance, float(noise))
+
+
+def after_labels(model: Model, rows: np.ndarray) -> Model:
+    """The model once these rows are labelled too. Its doubt does not depend on their labels."""
+    if len(rows) > rows.shape[1]:
+        rows = np.linalg.qr(rows, mode="r")
+    shared = rows @ model.covariance
+    among = shared @ rows.T + model.noise * np.eye(len(rows))
+    covariance = model.covariance - shared.T @ np.linalg.solve(among, shared)
+    return Model(model.weights, covariance, model.noise)

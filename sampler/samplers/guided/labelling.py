@@ -1,0 +1,139 @@
+"""Choosers of the nodes to label."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import ClassVar
+
+import numpy as np
+import pandas as pd
+
+from sampler.checks import require_whole
+from sampler.learning.answers import as_answers, check_kind
+from sampler.learning.content import unit_rows
+from sampler.learning.design import most_telling
+from sampler.learning.embedding import embed
+from sampler.learning.model import Model, after_labels, fit
+from sampler.samplers.guided.clusters import clusters, ranks_within
+from sampler.samplers.guided.explorers import smallest
+from sampler.samplers.guided.survey import Survey
+
+
+@dataclass
+class _Learning:
+    """Fits the model of `predict` to the labels so far, picks a batch, and asks for its labels."""
+
+    rounds: int = 10
+    kind: str | None = None
+
+    def check_params(self) -> None:
+        require_whole("rounds", self.rounds, 1)
+        check_kind(self.kind)
+
+    def choose(self, survey: Survey) -> Iterator[int]:
+        nodes, self.rng = survey.shown(), survey.rng
+        embedding = embed(survey.points(nodes), survey.adjacency(nodes), survey.rng)
+        self.rows, is_open = embedding.rows, ~survey.nodes["is_barred"][nodes]
+        count = min(survey.size, np.count_nonzero(is_open))
+        # A node whose list was not bought shows only a part of its surroundings.
+        is_whole = survey.nodes["is_queried"][nodes]
+        if np.count_nonzero(is_open & is_whole) >= count:
+            is_open &= is_whole
+        else:
+            is_whole = np.ones(len(nodes), bool)
+        self.targets = np.flatnonzero(is_whole)
+        held = np.flatnonzero(survey.nodes["is_given"][nodes])
+        rounds = min(self.rounds, count) if survey.has_oracle else 1
+        for batch in np.array_split(np.arange(count), rounds):
+            labels = pd.Series(survey.labels(nodes[held]), dtype=object)
+            kind = self.kind or ("classes" if survey.book.are_categories else None)
+            answers = as_answers(labels, kind)
+            model = fit(self.rows[held[answers.places]], embedding.blocks, answers)
+            model = after_labels(model, self.rows[np.delete(held, answers.places)])
+            picks = self._pick(model, np.flatnonzero(is_open), len(batch))
+            yield from nodes[picks]
+            is_open[picks], held = False, np.r_[held, picks]
+
+    def _pick(self, model: Model, candidates: np.ndarray, count: int) -> np.ndarray:
+        raise NotImplementedError
+
+
+@dataclass
+class MostTelling(_Learning):
+    """Keep the nodes whose labels would teach `predict` the most, as `represent` does.
+
+    Parameters
+    ----------
+    rounds : int, default 10
+        The number of batches, if there is an oracle to label each before the next is chosen.
+    kind : {"classes", "numbers"}, optional
+        What the labels are, as for `predict`.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import MostTelling, Walk
+    >>> len(sampler.Guided(Walk(), MostTelling()).sample(sampler.synthetic_graph(), size=6))
+    6
+    """
+
+    def _pick(self, model: Model, candidates: np.ndarray, count: int) -> np.ndarray:
+        return most_telling(self.rows, model, candidates, self.targets, count, self.rng)
+
+
+@dataclass
+class LeastSure(_Learning):
+    """Keep the nodes whose two likeliest classes are closest, as `margin` does.
+
+    Until two classes are known it draws uniformly. For numbers, it keeps the least certain.
+
+    Parameters
+    ----------
+    rounds : int, default 10
+        The number of batches, if there is an oracle to label each before the next is chosen.
+    kind : {"classes", "numbers"}, optional
+        What the labels are, as for `predict`.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import LeastSure, Walk
+    >>> len(sampler.Guided(Walk(), LeastSure()).sample(sampler.synthetic_graph(), size=6))
+    6
+    """
+
+    def _pick(self, model: Model, candidates: np.ndarray, count: int) -> np.ndarray:
+        candidates = self.rng.permutation(candidates)
+        if not model.weights.any():
+            return candidates[:count]
+        if model.weights.shape[1] == 1:
+            return candidates[smallest(-model.forecast(self.rows[candidates])[1], count)]
+        scores = np.sort((self.rows @ model.weights.astype(np.float32))[candidates], axis=1)
+        return candidates[smallest(scores[:, -1] - scores[:, -2], count)]
+
+
+@dataclass
+class Centers:
+    """Keep the node nearest to each center of k-means, as `k_means` does.
+
+    The content is first averaged over two hops of the links seen.
+
+    Examples
+    --------
+    >>> import sampler
+    >>> from sampler.parts import Centers, Walk
+    >>> len(sampler.Guided(Walk(), Centers()).sample(sampler.synthetic_graph(), size=6))
+    6
+    """
+
+    needs: ClassVar[frozenset[str]] = frozenset({"attributes"})
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        nodes = survey.rng.permutation(survey.shown())
+        points, links = survey.points(nodes), survey.adjacency(nodes)
+        for _ in range(2):
+            points = (links @ points + points) / (links.sum(axis=1)[:, None] + 1)
+        is_open = ~survey.nodes["is_barred"][nodes]
+        points = unit_rows(points - points.mean(axis=0))[is_open]
+        cluster, gaps = clusters(points, survey.size, survey.rng)
+        turns = ranks_within(cluster, gaps + 1e-6 * survey.rng.random(len(gaps)))
+        return nodes[is_open][np.argsort(turns, kind="stable")]

@@ -1,0 +1,61 @@
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import optimize, stats
+
+from sampler.learning import model as models
+from sampler.learning.answers import as_answers
+from sampler.learning.design import most_telling
+from sampler.learning.model import after_labels, fit
+
+BLOCKS = np.repeat([0, 1, 2], 4)
+
+
+def problem(count):
+    rng = np.random.default_rng(0)
+    rows = (rng.normal(size=(count, 12)) / 2).astype(np.float32)
+    numbers = rows[:, 4:8] @ [2, -1, 1, 3] + rng.normal(size=count) / 2
+    return rows, as_answers(pd.Series(numbers), None)
+
+
+@pytest.mark.parametrize("count", [8, 60])
+def test_the_fit_is_the_most_probable_under_its_prior(count):
+    rows, answers = problem(count)
+    guesses = np.array([models.SIGNAL] * 3 + [models.NOISE])
+
+    def cost(logs):
+        variances = np.exp(logs)
+        kernel = rows * variances[BLOCKS] @ rows.T + variances[3] * np.eye(count)
+        prior = models.PRIOR_COUNT * (logs + guesses / variances).sum() / 2
+        return prior - stats.multivariate_normal(cov=kernel).logpdf(answers.values[:, 0])
+
+    best = np.exp(optimize.minimize(cost, np.log(guesses)).x)
+    covariance = np.linalg.inv(np.diag(1 / best[BLOCKS]) + rows.T @ rows / best[3])
+    model = fit(rows, BLOCKS, answers)
+    assert model.noise == pytest.approx(best[3], rel=0.01)
+    assert model.covariance == pytest.approx(covariance, abs=0.005)
+    assert model.weights == pytest.approx(covariance @ rows.T @ answers.values / best[3], abs=0.01)
+
+
+def test_each_pick_removes_the_most_variance_by_brute_force():
+    rows, _ = problem(40)
+    model, everyone = fit(rows[:0], BLOCKS, as_answers(pd.Series([]), None)), np.arange(40)
+    precision, expected = np.linalg.inv(model.covariance), []
+
+    def left(row):
+        return np.trace(rows @ np.linalg.inv(precision + np.outer(row, row) / model.noise) @ rows.T)
+
+    for _ in range(15):
+        expected.append(min(set(range(30)) - set(expected), key=lambda node: left(rows[node])))
+        precision += np.outer(rows[expected[-1]], rows[expected[-1]]) / model.noise
+    rng = np.random.default_rng(0)
+    assert most_telling(rows, model, everyone[:30], everyone, 15, rng).tolist() == expected
+    after = after_labels(model, rows[expected]).covariance
+    assert after == pytest.approx(np.linalg.inv(precision), abs=1e-5)
+
+
+@pytest.mark.parametrize("count", [251, 599, 600])
+def test_many_picks_are_distinct(count):
+    rows, answers = problem(600)
+    model, nodes, rng = fit(rows, BLOCKS, answers), np.arange(600), np.random.default_rng(0)
+    assert len(set(most_telling(rows, model, nodes, nodes, count, rng))) == count

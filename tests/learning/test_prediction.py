@@ -1,0 +1,90 @@
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+
+from sampler import AttributedGraph, DataError, ParameterError, predict
+
+TRUTH = pd.Series(np.arange(600) // 200)
+RNG = np.random.default_rng(0)
+NOISE = RNG.normal(size=(600, 8))
+KNOWN = TRUTH[RNG.permutation(600)[:45]]
+
+
+def graph_of(within, between, signal):
+    shape = nx.planted_partition_graph(3, 200, within, between, seed=0)
+    content = None if signal is None else NOISE + signal * np.eye(8)[TRUTH]
+    return AttributedGraph.from_arrays(nx.to_scipy_sparse_array(shape), content)
+
+
+@pytest.mark.parametrize(
+    ("within", "between", "signal"),
+    [(0.08, 0.003, 0), (0.08, 0.003, None), (0, 0.08, 0.7), (0.02, 0.02, 4), (0, 0, 4)],
+    ids=["alike", "links alone", "unlike", "random links", "no links"],
+)
+def test_it_finds_what_tells_the_classes(within, between, signal):
+    found = predict(graph_of(within, between, signal), KNOWN)
+    assert (found["prediction"] == TRUTH).mean() > 0.93
+    assert found.index[found["labelled"]].tolist() == sorted(KNOWN.index)
+    assert (found.loc[KNOWN.index, "prediction"] == KNOWN).all()
+
+
+@pytest.mark.parametrize("signal", [0, 1.5])
+def test_the_confidence_is_near_the_share_that_is_right(signal):
+    found = predict(graph_of(0.02, 0.02, signal), KNOWN).query("not labelled")
+    is_right = found["prediction"] == TRUTH[found.index]
+    assert found["confidence"].mean() == pytest.approx(is_right.mean(), abs=0.17)
+
+
+@pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
+def test_numbers_follow_a_curve_and_their_ranges_hold(unit):
+    graph = AttributedGraph.from_arrays(np.array([range(599), range(1, 600)]), NOISE[:, :2])
+    truth = pd.Series(np.sin(2 * NOISE[:, 0]) + NOISE[:, 2] / 10) * unit
+    found = predict(graph, truth[::5])
+    assert ((found["prediction"] - truth) / unit).std() < 0.3 * (truth / unit).std()
+    assert truth.between(found["low"], found["high"]).mean() > 0.9
+    assert found["prediction"][::5].tolist() == truth[::5].tolist()
+
+
+@pytest.mark.parametrize(
+    ("values", "are_classes"),
+    [
+        ([0, 3, 6, 2], True),
+        ([201, 350, 201, 350], True),
+        ([True, False], True),
+        (pd.Categorical([10, 500, 90]), True),
+        ([18, 45, 33, 71], False),
+        ([0.5, 1, 2], False),
+    ],
+)
+def test_the_kind_of_labels(values, are_classes):
+    assert ("low" not in predict(nx.path_graph(9), pd.Series(values))) == are_classes
+
+
+def test_marks_for_no_label_and_the_column_of_labels_play_no_part():
+    club = nx.karate_club_graph()
+    plain = predict(nx.Graph(club.edges), {0: 0, 33: 1, 5: 2}).sort_index()
+    marked = pd.Series({0: 0, 33: 1, 5: 2, 1: -1, 2: None, 3: " "}, name="club")
+    found = predict(club, marked)
+    assert found["labelled"].sum() == 3
+    assert (found["prediction"] == plain["prediction"]).mean() > 0.85
+    nx.set_node_attributes(club, {node: "ab"[node % 2] for node in club}, "club")
+    pd.testing.assert_frame_equal(predict(club, marked), found)
+
+
+@pytest.mark.parametrize(
+    ("labels", "message"),
+    [
+        ({0: "a", 1: "a"}, "two different"),
+        ({}, "two different"),
+        ({0: 2.5, 1: 2.5}, "two different"),
+        (["a", "b"], "Series"),
+        ({0: "a", "1": "b"}, "'1'"),
+        ({0: ["a"], 1: "b"}, "several values"),
+        ({0: np.inf, 1: 0.5}, "finite"),
+        (pd.Series(["a", "b"], [0, 0]), "two different labels. Keep"),
+    ],
+)
+def test_bad_labels(labels, message):
+    with pytest.raises((DataError, ParameterError), match=message):
+        predict(nx.path_graph(4), labels)
