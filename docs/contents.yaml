@@ -6,6 +6,7 @@ subtrees:
     entries:
       - file: docs/cover
       - file: docs/label
+      - file: docs/label-sheet
       - file: docs/find
       - file: docs/estimate
   - caption: Your data

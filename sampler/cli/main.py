@@ -13,6 +13,7 @@ from sampler.errors import SamplerError, TrialsFailed
 COMMANDS = {
     "inspect": "show how a graph's files and columns are understood",
     "sample": "draw a sample from a graph's files, and write it",
+    "label": "label nodes in a spreadsheet, batch by batch, and predict the rest",
     "crawl": "sample a live network or a database, and resume where it stopped",
     "run": "compare samplers on a dataset; takes Hydra overrides",
     "report": "rebuild a study's figures and report, or merge a sweep's",

@@ -18,8 +18,8 @@ def write_csv(table: pd.DataFrame, path: Path) -> None:
     safe = table.copy(deep=False)
     for name, column in table.items():
         if column.dtype.kind not in "biufM":
-            safe[name] = column.astype(object).map(_as_text, na_action="ignore")
-    header = [_as_text(name) for name in table.columns]
+            safe[name] = column.astype(object).map(guarded_text, na_action="ignore")
+    header = [guarded_text(name) for name in table.columns]
     with atomic_path(path) as unfinished:
         # With another line end, a carriage return in a cell goes unquoted and starts a row.
         safe.to_csv(unfinished, index=False, header=header, lineterminator="\r\n")
@@ -50,6 +50,6 @@ def _needs_guard(text: str) -> bool:
     return bool(_FORMULA.match(text)) and not _NEGATIVE_NUMBER.fullmatch(text)
 
 
-def _as_text(cell: Any) -> str:
+def guarded_text(cell: Any) -> str:
     text = str(cell)
     return f"'{text}" if _needs_guard(text) else text

@@ -95,7 +95,7 @@ _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?\n')
 
 
 def read_text(name: str, data: bytes, layout: Layout) -> Table:
-    text = _decode(name, data, layout.encoding)
+    text = decode(name, data, layout.encoding)
     delimiter, skipped, for_nodes = layout.delimiter, layout.skip_rows or 0, layout.for_nodes
     if not skipped and (declared := _EXCEL_DELIMITER.match(text)):
         delimiter, skipped = delimiter or declared[1], 1
@@ -133,7 +133,7 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     return table.with_frame(without_guards(frame) if "'" in text else frame, declared=declares)
 
 
-def _decode(name: str, data: bytes, encoding: str | None) -> str:
+def decode(name: str, data: bytes, encoding: str | None) -> str:
     fix = "Save it as UTF-8, or set the encoding option, such as encoding=cp1252 or utf-16."
     try:
         text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8-sig").read()

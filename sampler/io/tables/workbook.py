@@ -22,12 +22,12 @@ _NODE_SHEETS = ("nodes", "node", "nodelist", "vertices", "attributes")
 
 
 def has_node_sheet(name: str, data: bytes) -> bool:
-    with _opened(name, data) as book:
+    with opened(name, data) as book:
         return len(book.sheetnames) > 1 and any(plain(s) in _NODE_SHEETS for s in book.sheetnames)
 
 
 def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
-    with _opened(name, data) as book:
+    with opened(name, data) as book:
         sheet = _choose_sheet(name, book, layout)
         name = f"{name}, sheet {sheet.title!r}"
         rows, width, size = {}, 1, 0
@@ -51,7 +51,7 @@ def read_workbook(name: str, data: bytes, layout: Layout) -> Table:
 
 
 @contextmanager
-def _opened(name: str, data: bytes) -> Iterator[Any]:
+def opened(name: str, data: bytes) -> Iterator[Any]:
     from defusedxml import DefusedXmlException
     from openpyxl import load_workbook
 

@@ -1,0 +1,143 @@
+"""Nodes as the rows of a label sheet, and filled rows as nodes and labels."""
+
+import unicodedata
+from base64 import b32encode
+from collections.abc import Hashable
+from contextlib import suppress
+from hashlib import blake2b
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sampler.errors import DataError
+from sampler.graph.attributed import AttributedGraph
+from sampler.graph.cells.numbers import bare_numbers, fits, parse_numbers
+from sampler.graph.cells.text import Cells
+from sampler.graph.schema import listing
+from sampler.io.label_sheet.files import OWN_COLUMNS, Rows, folded
+from sampler.io.write.tables import as_text, distinct_ids, renamed
+from sampler.learning.answers import kind_of
+
+MOST_COLUMNS = 30
+MOST_LETTERS = 5000
+
+
+def key_of(node: Hashable) -> str:
+    """A name that no spreadsheet takes for a number or a date, and that depends on the id alone."""
+    return "k-" + b32encode(blake2b(str(node).encode()).digest()[:10]).decode()[:11].lower()
+
+
+def answer_columns(graph: AttributedGraph) -> list[str]:
+    """The graph's own labels, which neither the person nor the model may see."""
+    targets = (graph.targets.classification, graph.targets.regression)
+    return [name for name in graph.attributes if name in targets or folded(name) == "label"]
+
+
+def readable_attributes(graph: AttributedGraph) -> pd.DataFrame:
+    hidden = {*answer_columns(graph), *graph.schema.vectors}
+    names = [name for name in graph.attributes if name not in hidden]
+    kept = set(sorted(names, key=lambda n: graph.attributes[n].dtype.kind != "O")[:MOST_COLUMNS])
+    shown = graph.attributes[[name for name in names if name in kept]]
+    return pd.DataFrame(renamed(shown, OWN_COLUMNS), shown.index)
+
+
+def rows_for(ids: pd.Index, attributes: pd.DataFrame) -> Rows:
+    def cells(column: pd.Series) -> list[Any]:
+        texts = [text and text[:MOST_LETTERS] for text in as_text(column)]
+        is_float = column.dtype.kind == "f"
+        return [float(text) if text and is_float else text for text in texts]
+
+    columns = {str(name): cells(column) for name, column in attributes.items()}
+    return [
+        {name: column[place] for name, column in columns.items()}
+        | {"id": str(node), "label": "", "key": key_of(node)}
+        for place, node in enumerate(ids)
+    ]
+
+
+def places_of(entries: Cells, ids: pd.Index) -> pd.Series:
+    """By row, the node's position in the graph: from the key, or else from the id."""
+    texts = distinct_ids(ids, map(str, ids))
+    by_text = {text: place for place, text in enumerate(texts)}
+    by_key = {key_of(text): place for text, place in by_text.items()}
+    # Ids that are one number look the same in a spreadsheet, as 007 and 7 do.
+    numbers = pd.to_numeric(pd.Series(texts, dtype=object), errors="coerce").to_numpy(float)
+    places = {}
+    for row, typed, label, key in entries.frame.itertuples():
+        named, key = by_text.get(typed, by_text.get(typed.strip())), folded(key)
+        if not (key or typed.strip() or label.strip()):
+            continue
+        if (place := by_key.get(key) if key else named) is None:
+            raise entries.error(
+                row,
+                f"no node has the {f'key {key!r}' if key else f'id {typed!r}'}. Correct the row, "
+                "or give the graph that the sheet was made from.",
+            )
+        if not key and len(alike := np.flatnonzero(numbers == numbers[place])) > 1:
+            keys = listing(f"{key_of(texts[each])} for {texts[each]}" for each in alike)
+            raise entries.error(row, f"the id may stand for several nodes. Add its key: {keys}.")
+        if named not in (None, place) and not (
+            np.isclose(numbers[named], numbers[place], rtol=1e-14, atol=0)
+            or folded(typed) == folded(texts[place])
+        ):
+            raise entries.error(
+                row,
+                f"the id is {typed!r}, but the key is that of {texts[place]!r}. Correct the id, "
+                "or empty the key.",
+            )
+        places[row] = place
+    return pd.Series(places, dtype=int)
+
+
+def labels_of(
+    entries: Cells, places: pd.Series, kind: str | None, decimal: str | None
+) -> tuple[pd.Series, str]:
+    """The labels by position in the graph, and their kind. Classes stay as they were typed."""
+    typed = entries.frame["label"][entries.frame["label"].str.strip() != ""]
+    labels = typed
+    if len(typed) and kind != "classes":
+        numbers = _numbers(entries, typed.str.strip(), kind, decimal)
+        if numbers is not None and (kind or kind_of(numbers)) == "numbers":
+            labels, kind = numbers, "numbers"
+        elif numbers is not None:
+            _require_one(entries, typed, numbers, "Are these one class? Spell them alike")
+    if kind != "numbers":
+        spellings = typed.map(lambda label: folded(unicodedata.normalize("NFKC", label)))
+        _require_one(entries, typed, spellings, "Are these one class? Spell them alike")
+    nodes = places[labels.index]
+    _require_one(entries, labels, nodes, "One node has different labels. Keep one")
+    return labels.set_axis(nodes)[~nodes.duplicated().to_numpy()], kind or "classes"
+
+
+def _numbers(
+    entries: Cells, text: pd.Series, kind: str | None, decimal: str | None
+) -> pd.Series | None:
+    bare = bare_numbers(text)
+    is_number = fits(bare, ".") | fits(bare, ",")
+    if kind is None:
+        is_code = text.str.fullmatch("0[0-9]+")
+        if 2 * (is_number & ~is_code).sum() < len(text) or (is_number.all() and is_code.any()):
+            return None
+    if not is_number.all():
+        raise DataError(
+            f"{entries.name}: Among numbers stands {_with_rows(text[~is_number])}. Write a number "
+            "there or leave it blank. If the labels are classes, give --kind classes."
+        )
+    # The option describes the graph's files too, so it only settles what the sheet leaves open.
+    with suppress(DataError):
+        return parse_numbers(entries, text, None, set()).astype(float)
+    return parse_numbers(entries, text, decimal, set()).astype(float)
+
+
+def _require_one(entries: Cells, labels: pd.Series, groups: pd.Series, question: str) -> None:
+    found = [_with_rows(group) for _, group in labels.groupby(groups) if group.nunique() > 1]
+    if found:
+        raise DataError(f"{entries.name}: {question}: {'; '.join(found)}.")
+
+
+def _with_rows(labels: pd.Series) -> str:
+    return " and ".join(
+        f"{label!r} in row{'s' * (len(rows) > 1)} {listing(map(str, rows.index))}"
+        for label, rows in labels.astype(str).groupby(labels.astype(str), sort=False)
+    )

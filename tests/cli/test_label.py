@@ -1,0 +1,137 @@
+import csv
+import io
+from pathlib import Path
+
+import pytest
+from openpyxl import load_workbook
+
+from sampler.cli.main import main
+from sampler.io.label_sheet.rows import key_of
+
+LEFT = ["007", "7", "109000000000000001", "1-2", "=a", "zoë"]
+RIGHT = [f"r{n}" for n in range(6)]
+SHEET = Path("sheet.csv")
+
+
+@pytest.fixture(autouse=True)
+def two_cliques(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    edges = [f"{a},{b}" for side in (LEFT, RIGHT) for a in side for b in side if a < b]
+    Path("e.csv").write_text("\n".join(["source,target", *edges, "7,r0\n"]), "utf-8")
+    nodes = [f"{n},=town{n in LEFT},{p}.5,secret{p % 2}" for p, n in enumerate(LEFT + RIGHT)]
+    Path("n.csv").write_text("\n".join(["id,town,age,Label", *nodes, ""]), "utf-8")
+
+
+def label(*options, out=SHEET):
+    return main(["label", "e.csv", "--nodes", "n.csv", "--out", str(out), "--size", "3", *options])
+
+
+def records(path=SHEET, encoding="utf-8-sig", delimiter=","):
+    text = Path(path).read_text(encoding)
+    return list(csv.DictReader(io.StringIO(text), delimiter=delimiter))
+
+
+def predicted():
+    return {row["id"]: row["prediction"] for row in records("sheet.predictions.csv")}
+
+
+def fill(labels, nodes=("zoë", "r1", "r2", "r3")):
+    rows = [f"{node};{text};" for node, text in zip(nodes, labels, strict=False)]
+    SHEET.write_text("\n".join(["id;label;key", *rows, ""]), "utf-8")
+
+
+def test_blank_rows_stay_and_no_node_is_offered_twice(capsys):
+    for _ in range(5):
+        assert label("--exclude", "r5") == 0
+    assert sorted(row["key"] for row in records()) == sorted(map(key_of, LEFT + RIGHT[:5]))
+    assert list(records()[0]) == ["id", "label", "town", "age", "key"]
+    assert {row["town"] for row in records()} == {"'=townTrue", "'=townFalse"}
+    assert "no prediction yet" in capsys.readouterr().out
+    assert not Path("sheet.predictions.csv").exists()
+
+
+@pytest.mark.parametrize(
+    ("encoding", "delimiter", "end"),
+    [("utf-8-sig", ",", "\r\n"), ("utf-16", "\t", "\r\n"), ("cp1252", ";", "\n")],
+)
+def test_a_saved_sheet_keeps_its_bytes_and_its_dialect(encoding, delimiter, end):
+    rows = [
+        ["note", "key", "Label", "id"],
+        ["é", key_of("007"), "NA", "7"],
+        ["", "", "", ""],
+        ["", key_of("109000000000000001"), "NA", "1.09E+17"],
+        ["", key_of("1-2"), "", "02-Jan"],
+        ["", "", "007", "r1"],
+        ["", "", "007", "r2"],
+    ]
+    SHEET.write_bytes(before := end.join(map(delimiter.join, rows)).encode(encoding))
+    assert label("--out-encoding", "cp1252", "--size", "20") == 0
+    assert SHEET.read_bytes().startswith(before)
+    added = [row["key"] for row in records(SHEET, encoding, delimiter)[6:]]
+    assert sorted(added) == sorted(map(key_of, ["7", "=a", "zoë", "r0", "r3", "r4", "r5"]))
+    assert [predicted()[node] for node in ("007", "zoë", "r4")] == ["NA", "NA", "007"]
+
+
+def test_decimal_commas_are_numbers(capsys):
+    fill(["1,5", "20,25", "19"])
+    assert label() == 0
+    assert float(predicted()["r1"]) == 20.25
+    assert "taken for numbers" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(
+    ("labels", "nodes", "message"),
+    [
+        (["Sport", "sport"], RIGHT, "'Sport' in row 2 and 'sport' in row 3"),
+        (["a", "b", "a "], RIGHT, "'a' in row 2 and 'a ' in row 4"),
+        (["a", "b"], ["r1", "r1"], "different labels. Keep one: 'a' in row 2 and 'b' in row 3"),
+        (["1,5", "dunno", "3"], RIGHT, "'dunno' in row 3"),
+        (["a"], ["1.09E+17"], "no node has the id"),
+        (["a"], ["7"], f"{key_of('007')} for 007"),
+        (["a"], [""], "no node has the id"),
+    ],
+)
+def test_doubts_stop_it_and_change_nothing(labels, nodes, message, capsys):
+    fill(labels, nodes)
+    before = SHEET.read_bytes()
+    assert label() == 2
+    assert message in capsys.readouterr().err
+    assert SHEET.read_bytes() == before
+
+
+def test_a_copied_key_is_not_trusted_over_another_id(capsys):
+    SHEET.write_text(f"id,label,key\nr1,a,{key_of('r2')}\n")
+    assert label() == 2
+    assert "the key is that of 'r2'" in capsys.readouterr().err
+
+
+def test_edited_predictions_are_not_replaced():
+    fill(["None", "=x"])
+    assert label() == 0
+    assert (predicted()["zoë"], predicted()["r1"]) == ("None", "'=x")
+    Path("sheet.predictions.csv").write_text("mine")
+    before = SHEET.read_bytes()
+    assert label() == 2
+    assert (SHEET.read_bytes(), Path("sheet.predictions.csv").read_text()) == (before, "mine")
+
+
+def test_a_workbook_keeps_its_other_cells_and_a_copy(capsys):
+    out = Path("sheet.xlsx")
+    assert label(out=out) == 0
+    book = load_workbook(out)
+    page = book["labels"]
+    assert page["C2"].data_type == "s"
+    page["B2"], page["B3"], page["G2"] = "007", "=x", "=1+1"
+    book.create_sheet("notes", 0)["A1"] = "mine"
+    book.save(out)
+    before, cells = out.read_bytes(), list(page.values)
+    assert label(out=out) == 0
+    book = load_workbook(out)
+    assert list(book["labels"].values)[:4] == cells
+    assert (book["labels"].max_row, book["notes"]["A1"].value) == (7, "mine")
+    assert Path("earlier/1/sheet.xlsx").read_bytes() == before
+    assert set(predicted().values()) == {"007", "'=x"}
+    book["labels"]["B4"], book["labels"]["B4"].number_format = "=B2", "General"
+    book.save(out)
+    assert label(out=out) == 2
+    assert "row 4: The label is a formula" in capsys.readouterr().err
