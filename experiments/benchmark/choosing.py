@@ -9,7 +9,6 @@ import time
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
 import sampler
 
@@ -42,29 +41,25 @@ def scout():
             print(f"{name}, 5% of {n_nodes:,} nodes: {taken:.2f} s", flush=True)
 
 
+def label_round(name, graph, classes):
+    labels = classes.sample(100, random_state=0)
+    method = sampler.make_sampler("represent_star")
+    chosen = seconds(lambda: method.sample(graph, 100, labels=labels))
+    predicted = seconds(lambda: sampler.predict(graph, labels))
+    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
+    print(f"{name}: a round of 100 {chosen:.2f} s, a prediction {predicted:.2f} s, {peak:.2f} GB")
+
+
 def million():
     rng = np.random.default_rng(0)
     points = rng.standard_normal((1_000_000, 64), np.float32)
     graph = sampler.AttributedGraph.from_arrays(random_edges(len(points), rng), points)
-    taken = seconds(lambda: sampler.make_sampler("represent_star").sample(graph, 400))
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e9
-    print(f"represent_star, 400 of a million by 64: {taken:.1f} s, {peak:.2f} GB with the graph")
+    label_round("a million by 64", graph, pd.Series(points[:, :8].argmax(axis=1)))
 
 
 def pages(data_dir=None):
-    from sklearn.cluster import KMeans
-    from sklearn.decomposition import TruncatedSVD
-
     graph = sampler.load_dataset("facebook_pages", data_dir)
-
-    def by_hand():
-        looped = graph.adjacency().astype(np.float32) + sparse.eye_array(graph.n_nodes)
-        step = sparse.diags_array(1 / looped.sum(axis=1)) @ looped
-        points = step @ (step @ TruncatedSVD(64).fit_transform(graph.features.vectors[0]))
-        KMeans(400, n_init=1).fit_transform(points).argmin(axis=0)
-
-    ours = seconds(lambda: sampler.make_sampler("represent_star").sample(graph, 400))
-    print(f"400 of facebook_pages: represent_star {ours:.2f} s, by hand {seconds(by_hand):.2f} s")
+    label_round("facebook_pages", graph, graph.attributes[graph.targets.classification])
 
 
 if __name__ == "__main__":

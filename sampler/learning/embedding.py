@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 from scipy import sparse
 
 #: Content is spread by so many steps of personalized PageRank, with this chance of a restart.
-STEPS, RESTART = 10, 0.1
+STEPS, RESTART = 7, 0.1
 #: The leading eigenvectors of the links to keep, and the nodes that a kernel compares others with.
 EIGENVECTORS, LANDMARKS = 32, 64
 
@@ -31,6 +32,7 @@ def embed(points: np.ndarray, links: sparse.csr_array, rng: np.random.Generator)
         if block.any():
             rows[:, sum(widths) : sum(widths) + block.shape[1]] = block
             widths.append(block.shape[1])
+        del block  # before the next is made
     return Embedding(rows[:, : sum(widths)], np.repeat(np.arange(len(widths)), widths))
 
 
@@ -38,9 +40,6 @@ def _blocks(
     points: np.ndarray, links: sparse.csr_array, rng: np.random.Generator
 ) -> Iterator[np.ndarray]:
     degrees = np.diff(links.indptr).astype(np.float32)
-    if points.any():
-        yield _kernel_map(points, rng)
-        yield _directions(points.copy())
     if points.any() and links.nnz:
         step = _normalized(links + sparse.eye_array(len(points), dtype=np.float32), degrees + 1)
         spread, total = _directions(points.copy()), np.zeros_like(points)
@@ -54,9 +53,13 @@ def _blocks(
         total += spread
         del spread, step
         yield _directions(total)
+        del total
     if links.nnz:
         # The mean degree keeps dangling chains from taking all eigenvectors (Qin and Rohe 2013).
         yield _directions(_eigenvectors(_normalized(links, degrees + degrees.mean()), rng))
+    if points.any():
+        yield _kernel_map(points, rng)
+        yield _directions(points.copy())
 
 
 def _normalized(links: sparse.csr_array, degrees: np.ndarray) -> sparse.csr_array:
@@ -95,12 +98,13 @@ def _kernel_map(points: np.ndarray, rng: np.random.Generator) -> np.ndarray:
 
 
 def _eigenvectors(links: sparse.csr_array, rng: np.random.Generator) -> np.ndarray:
-    """Those with the largest eigenvalues of either sign, by subspace iteration."""
-    basis = rng.standard_normal((links.shape[0], EIGENVECTORS), np.float32)
+    """Those with the largest eigenvalues of either sign, times those, by subspace iteration."""
+    count = min(EIGENVECTORS, isqrt(links.shape[0]))  # nearly all would make each node unique
+    basis = rng.standard_normal((links.shape[0], count), np.float32)
     for _ in range(STEPS // 2):
         basis = links @ (links @ basis)
         basis = basis @ _inverse_root(basis.T @ basis)
-    return basis
+    return links @ basis
 
 
 def _inverse_root(gram: np.ndarray) -> np.ndarray:

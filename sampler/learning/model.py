@@ -11,7 +11,7 @@ from sampler.learning.answers import Answers
 SIGNAL, NOISE = 0.2, 0.3
 #: That guess counts for as much as so many observations.
 PRIOR_COUNT = 1
-UPDATES = 20
+UPDATES = 30
 
 
 @dataclass(frozen=True)

@@ -95,7 +95,7 @@ class Access:
         self.rng = np.random.default_rng(request.stream)
         #: The nodes that the user holds already and those yielded, in order, as a dict's keys.
         self.taken: dict[Hashable, None] = dict.fromkeys(request.given)
-        self._labels = LabelBook(request)
+        self._labels, self._barred = LabelBook(request), {*request.exclude, *request.given}
         self._source = source
         self._needs = needs
         self._replies = Replies(source, request)
@@ -181,6 +181,22 @@ class Access:
             if len(unpaid) > left:
                 afford_rows(self._meter, 1)
         return self._profiles(asked)
+
+    def may_join(self, node: Hashable) -> bool:
+        """Say whether a node can be in the sample, as far as is known without a query.
+
+        Parameters
+        ----------
+        node : hashable
+            The start, or a node that a reply has shown.
+
+        Returns
+        -------
+        bool
+            False if it is excluded, given, held out or gone.
+        """
+        self._require_shown((node,))
+        return not (node in self._barred or self._source.is_excluded(node))
 
     def labels(self, nodes: Iterable[Hashable]) -> list[Any]:
         """Ask for the labels of nodes that have joined the sample, or that the user gave.

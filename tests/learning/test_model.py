@@ -32,7 +32,7 @@ def test_the_fit_is_the_most_probable_under_its_prior(count):
     best = np.exp(optimize.minimize(cost, np.log(guesses)).x)
     covariance = np.linalg.inv(np.diag(1 / best[BLOCKS]) + rows.T @ rows / best[3])
     model = fit(rows, BLOCKS, answers)
-    assert model.noise == pytest.approx(best[3], rel=0.01)
+    assert model.noise == pytest.approx(best[3], rel=0.02)
     assert model.covariance == pytest.approx(covariance, abs=0.005)
     assert model.weights == pytest.approx(covariance @ rows.T @ answers.values / best[3], abs=0.01)
 

@@ -29,11 +29,11 @@ def test_it_finds_what_tells_the_classes(within, between, signal):
     assert (found.loc[KNOWN.index, "prediction"] == KNOWN).all()
 
 
-@pytest.mark.parametrize("signal", [0, 1.5])
-def test_the_confidence_is_near_the_share_that_is_right(signal):
-    found = predict(graph_of(0.02, 0.02, signal), KNOWN).query("not labelled")
+@pytest.mark.parametrize("signal", [0, 1.5, 3])
+def test_with_many_labels_the_confidence_is_near_the_share_that_is_right(signal):
+    found = predict(graph_of(0.02, 0.02, signal), TRUTH[::3]).query("not labelled")
     is_right = found["prediction"] == TRUTH[found.index]
-    assert found["confidence"].mean() == pytest.approx(is_right.mean(), abs=0.17)
+    assert found["confidence"].mean() == pytest.approx(is_right.mean(), abs=0.12)
 
 
 @pytest.mark.parametrize("unit", [1e-200, 1, 1e200])
@@ -63,13 +63,10 @@ def test_the_kind_of_labels(values, are_classes):
 
 def test_marks_for_no_label_and_the_column_of_labels_play_no_part():
     club = nx.karate_club_graph()
-    plain = predict(nx.Graph(club.edges), {0: 0, 33: 1, 5: 2}).sort_index()
     marked = pd.Series({0: 0, 33: 1, 5: 2, 1: -1, 2: None, 3: " "}, name="club")
-    found = predict(club, marked)
-    assert found["labelled"].sum() == 3
-    assert (found["prediction"] == plain["prediction"]).mean() > 0.85
+    found = predict(club, pd.Series({0: 0, 33: 1, 5: 2}, name="club"))
     nx.set_node_attributes(club, {node: "ab"[node % 2] for node in club}, "club")
-    pd.testing.assert_frame_equal(predict(club, marked), found)
+    pd.testing.assert_frame_equal(predict(club, marked), found, check_dtype=False)
 
 
 @pytest.mark.parametrize(

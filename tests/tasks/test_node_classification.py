@@ -5,8 +5,8 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy import special
+from sklearn.dummy import DummyClassifier
 from sklearn.linear_model import LogisticRegression
-from sklearn.neighbors import KNeighborsClassifier
 
 from sampler import Schema, predict
 from sampler.tasks import Draw, NodeClassification, propagated
@@ -101,6 +101,9 @@ def test_the_default_model_is_that_of_predict_and_the_auc_counts_pairs():
 
 def test_any_estimator_can_be_the_model():
     graph, x, labels = two_classes()
-    nearest = labels[abs(x[30:, None] - x[:30]).argmin(axis=1)]
-    scores = NodeClassification("label", estimator=KNeighborsClassifier(1)).score(graph, range(30))
-    assert scores["accuracy"] == pytest.approx((nearest == labels[30:]).mean(), abs=0.02)
+    constant = NodeClassification("label", estimator=DummyClassifier(strategy="most_frequent"))
+    commonest = np.bincount(labels[:31]).argmax()
+    assert constant.score(graph, range(31))["accuracy"] == (labels[31:] == commonest).mean()
+    linear = NodeClassification("label", estimator=LogisticRegression()).score(graph, range(60))
+    pairs = x[60:][labels[60:] == 1, None] > x[60:][labels[60:] == 0]
+    assert linear["auc"] == pytest.approx(pairs.mean(), abs=0.05)
