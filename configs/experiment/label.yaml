@@ -23,7 +23,7 @@ parts:
     budgets: [{neighbor_queries_per_node: 10}]
   label_numbers:
     datasets: [nsf_05020000, nsf_07020000, nsf_05050000, nsf_07030000, nsf_11090000]
-    samplers: [{name: represent_star, rounds: 1}, k_means, uniform]
+    samplers: [represent_star, {name: represent_star, rounds: 1}, k_means, uniform]
     tasks: [{name: regression, hide_target: true}]
     sizes: [0.02]
     budgets: [null]

@@ -35,8 +35,7 @@ def fit(rows: np.ndarray, blocks: np.ndarray, answers: Answers) -> Model:
     """Choose the variances by the evidence, with the updates of MacKay (1992)."""
     variances, noise = np.full(blocks[-1] + 1, SIGNAL), NOISE
     count, outputs = len(rows), answers.freedom
-    # Rotated, any number of rows becomes no more than there are columns.
-    both = np.linalg.qr(np.c_[rows, answers.values], mode="r")
+    both = _rotated(np.c_[rows, answers.values])
     rows, values = both[:, : len(blocks)], both[:, len(blocks) :]
     parts = [rows[:, blocks == block] for block in range(len(variances))]
     kernels = np.stack([part @ part.T for part in parts])
@@ -56,9 +55,13 @@ def fit(rows: np.ndarray, blocks: np.ndarray, answers: Answers) -> Model:
 
 def after_labels(model: Model, rows: np.ndarray) -> Model:
     """The model once these rows are labelled too. Its doubt does not depend on their labels."""
-    if len(rows) > rows.shape[1]:
-        rows = np.linalg.qr(rows, mode="r")
+    rows = _rotated(rows)
     shared = rows @ model.covariance
     among = shared @ rows.T + model.noise * np.eye(len(rows))
     covariance = model.covariance - shared.T @ np.linalg.solve(among, shared)
     return Model(model.weights, covariance, model.noise)
+
+
+def _rotated(rows: np.ndarray) -> np.ndarray:
+    """No more rows than columns, with the same sums of products."""
+    return np.asarray(np.linalg.qr(rows, mode="r"))

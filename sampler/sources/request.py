@@ -82,7 +82,7 @@ def resolve_size(size: Any, n_nodes: int | None) -> int:
     return max(1, round(float(size) * n_nodes))
 
 
-def resolve_limits(**limits: int | None) -> dict[str, int]:
+def resolve_limits(**limits: int | None) -> dict[str, Any]:
     for name, limit in limits.items():
         if limit is not None:
             require_whole(name, limit, 0)

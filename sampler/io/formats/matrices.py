@@ -188,9 +188,9 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
         nodes.attrs["target"] = "label"
         read.add(class_names)
     for column, spellings in _SPLITS.items():
-        if (name := one_of(*spellings)) and (mask := _split(name, arrays[name], ids)) is not None:
+        if (key := one_of(*spellings)) and (mask := _split(key, arrays[key], ids)) is not None:
             nodes[column] = mask
-            read.add(name)
+            read.add(key)
     if node_names and (names := pd.Index(arrays[node_names])).is_unique:
         nodes.index = names
         edges["source"], edges["target"] = names[edges["source"]], names[edges["target"]]

@@ -33,10 +33,10 @@ class _Learning:
         nodes, self.rng = survey.shown(), survey.rng
         embedding = embed(survey.points(nodes), survey.adjacency(nodes), survey.rng)
         self.rows, is_open = embedding.rows, ~survey.nodes["is_barred"][nodes]
-        count = min(survey.size, np.count_nonzero(is_open))
+        count = min(survey.size, int(is_open.sum()))
         # A node whose list was not bought shows only a part of its surroundings.
         is_whole = survey.nodes["is_queried"][nodes]
-        if np.count_nonzero(is_open & is_whole) >= count:
+        if (is_open & is_whole).sum() >= count:
             is_open &= is_whole
         else:
             is_whole = np.ones(len(nodes), bool)

@@ -21,7 +21,7 @@ class Crawls:
         self.available = (source.population or 0) - int(np.sum(arguments.get("exclude", 0)))
         self.crawled: dict[frozenset[tuple[str, int]], dict[int, tuple[Sample, float]]] = {}
 
-    def sample(self, count: int, limits: dict[str, int]) -> tuple[Sample, float]:
+    def sample(self, count: int, limits: dict[str, Any]) -> tuple[Sample, float]:
         """Ask for the largest first. A sampler may pace itself, so other limits share nothing."""
         crawled = self.crawled.setdefault(frozenset(limits.items()), {})
         if count not in crawled:
