@@ -64,7 +64,11 @@ def main(arguments: Sequence[str]) -> None:
         table = sampler.predict(graph, labels, kind=kind).rename_axis("id").reset_index()
         with replacing([predictions], "--out") as drafts:
             write_spreadsheet(table, drafts[predictions])
-        taken = f"{labels.nunique():,} classes" if kind == "classes" else "numbers"
+        taken = "numbers"
+        if kind == "classes":  # the rarest first, since a typo is rare
+            counts = labels.value_counts(ascending=True)
+            shown_counts = ", ".join(f"{name} ({n})" for name, n in counts.iloc[:12].items())
+            taken = f"{len(counts):,} classes: {shown_counts}{', ...' * (len(counts) > 12)}"
         say(f"The labels were taken for {taken}; --kind sets that.")
         say(f"The predictions for all {counted(graph.n_nodes, 'node')} are in {predictions}")
         say("The chosen nodes are no test set. For an accuracy, check nodes drawn by chance.")

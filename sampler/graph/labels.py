@@ -27,8 +27,8 @@ def without_unlabelled(classes: pd.Series) -> pd.Series:
     marked = classes.isin([-1])
     if set(values) == {-1, 0, 1}:
         log.warning(
-            f"In {classes.name!r}, -1 is read as unlabelled, at {marked.sum():,} nodes. "
-            "If it is a third class, give the classes as text or count them from 0."
+            f"In {classes.name or 'labels'!r}, -1 is read as unlabelled, at {marked.sum():,} "
+            "nodes. If it is a third class, give the classes as text or count them from 0."
         )
     return nullable(classes.to_frame("classes"))["classes"].mask(marked).rename(classes.name)
 

@@ -1,6 +1,7 @@
 """Labels as the numbers that a linear model fits."""
 
 from dataclasses import dataclass
+from numbers import Real
 
 import numpy as np
 import pandas as pd
@@ -12,6 +13,8 @@ from sampler.graph.scaling import exponent_of
 KINDS = ("classes", "numbers")
 #: Whole numbers are classes if they can take, or by their repeats seem to take, so few values.
 FEW = 20
+#: More values, all within this range, may be either.
+CODES = range(-1, 100)
 MAX_CLASSES = 1000
 
 
@@ -55,6 +58,32 @@ def as_answers(labels: pd.Series, kind: str | None) -> Answers:
     return Answers(labels.index.to_numpy(), marks, classes)
 
 
+def evident_kind(labels: pd.Series) -> str:
+    """As `kind_of`, but labels that could be read in two ways are refused."""
+    if labels.dtype.kind == "O" and not isinstance(labels.dtype, pd.CategoricalDtype):
+        distinct = pd.Series(labels.unique(), dtype=object)
+        spellings = distinct.map(lambda label: " ".join(str(label).split()).casefold())
+        if spellings.duplicated().any():
+            alike = distinct[spellings == spellings[spellings.duplicated()].iloc[0]].tolist()
+            raise DataError(
+                f"Are {alike[0]!r} and {alike[1]!r} one class? Spell them alike, or give "
+                "kind='classes' to keep them apart."
+            )
+        if any(isinstance(label, float) and label % 1 for label in distinct):
+            word = next((label for label in distinct if not isinstance(label, Real)), True)
+            raise DataError(
+                f"The labels are numbers, except some such as {word!r}. Leave those out, or give "
+                "kind='classes'."
+            )
+    kind = kind_of(labels)
+    if kind == "numbers" and labels.isin(CODES).all():
+        raise DataError(
+            f"Are the labels from {labels.min():g} to {labels.max():g} the codes of classes, or "
+            "amounts? Set kind to classes or to numbers."
+        )
+    return kind
+
+
 def kind_of(labels: pd.Series) -> str:
     if labels.dtype.kind not in "iuf":
         return "classes"
@@ -71,7 +100,9 @@ def kind_of(labels: pd.Series) -> str:
 def _numbers(labels: pd.Series) -> Answers:
     numbers = pd.to_numeric(labels.astype(object), errors="coerce").to_numpy(float)
     for wrong in labels[~np.isfinite(numbers)]:
-        raise DataError(f"The label {wrong!r} is no finite number. Correct it, or leave it out.")
+        raise DataError(
+            f"The label {wrong!r} is no finite number. Correct it, or set another kind."
+        )
     unit = np.ldexp(1.0, exponent_of(numbers) - 1)
     numbers = numbers / unit
     center, scale = numbers.mean(), numbers.std() if np.ptp(numbers) else np.inf

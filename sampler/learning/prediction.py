@@ -9,7 +9,7 @@ from sampler.errors import CapabilityError, DataError
 from sampler.graph.accepted import as_graph
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.labels import known_labels
-from sampler.learning.answers import Answers, as_answers, check_kind
+from sampler.learning.answers import Answers, as_answers, check_kind, evident_kind
 from sampler.learning.content import as_points
 from sampler.learning.embedding import Embedding, embed
 from sampler.learning.model import fit
@@ -27,10 +27,12 @@ def predict(graph: Any, labels: Any, *, kind: str | None = None) -> pd.DataFrame
     graph : AttributedGraph, networkx graph or igraph graph
         The whole graph. A column that has the name of the Series `labels` is not used.
     labels : pandas.Series or dict
-        The labels by node id. A missing or blank value is no label, and nor is the class -1.
+        The labels by node id. A missing or blank value is no label, and nor is the class -1,
+        unless the only other is +1.
     kind : {"classes", "numbers"}, optional
         By default, text and booleans are classes, and so are whole numbers that span less than 20
-        or repeat at most 20 values. Other numbers are amounts.
+        or repeat at most 20 values. Other whole numbers below 100 are refused as ambiguous, and
+        the rest are amounts.
 
     Returns
     -------
@@ -43,7 +45,9 @@ def predict(graph: Any, labels: Any, *, kind: str | None = None) -> pd.DataFrame
     Raises
     ------
     DataError
-        If there are fewer than two different labels, or an id is not in the graph.
+        If there are fewer than two different labels, or they could be read in two ways.
+    ParameterError
+        If an id is not in the graph.
 
     Examples
     --------
@@ -60,8 +64,10 @@ def predict(graph: Any, labels: Any, *, kind: str | None = None) -> pd.DataFrame
         kind = {graph.targets.regression: "numbers", graph.targets.classification: "classes"}.get(
             labels.name
         )
-    if not (answers := as_answers(labels, kind)).vary:
-        raise DataError("A prediction takes two different labels at least. Label more nodes.")
+    if not (answers := as_answers(labels, kind or evident_kind(labels))).vary:
+        raise DataError(
+            "A prediction takes two different labels, and -1 is none. Label more nodes."
+        )
     embedding = embed_graph(graph, labels.name)
     return predicted(embedding, places[answers.places], answers).set_axis(graph.ids)
 

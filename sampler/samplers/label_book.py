@@ -37,6 +37,11 @@ class LabelBook:
                     "Return a list with a label for each, or a dict by id."
                 )
             answers = dict(zip(new, answers, strict=True))
+        if strays := [node for node in answers.keys() if node not in self.taken]:  # noqa: SIM118
+            raise ParameterError(
+                f"The oracle was asked about ids such as {new[0]!r}, and answered for "
+                f"{strays[0]!r}. Index its answers by the ids asked about, or return a list."
+            )
         if new:
             self._note(known_labels(answers), new)
         return [self._known[node] for node in nodes]

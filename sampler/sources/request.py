@@ -64,6 +64,8 @@ def resolve_size(size: Any, n_nodes: int | None) -> int:
         count = int(size)
         if count < 1:
             raise ParameterError(f"size={count}: a sample needs at least 1 node. Raise the size.")
+        if n_nodes == 0:
+            raise ParameterError("No node is left to sample: all are excluded, given or labelled.")
         if n_nodes is not None and count > n_nodes:
             raise ParameterError(
                 f"size={count} is more than the {n_nodes} nodes that can be sampled. "

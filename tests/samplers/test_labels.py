@@ -103,3 +103,9 @@ def test_a_study_gives_the_labels_of_taken_nodes_and_tests_on_the_graphs_own_mas
     assert picks == {node: "ab"[node // 20] for node in range(26) if node % 4}
     by_hand = task.score(graph, [*picks, 26], held_out=range(0, 40, 4))
     assert dict(zip(found["metric"], found["value"], strict=True)) == by_hand
+
+
+@pytest.mark.parametrize("oracle", [lambda ids: {str(i): 1 for i in ids}, lambda ids: [], len])
+def test_answers_that_do_not_fit_the_question_are_refused(oracle):
+    with pytest.raises(sampler.ParameterError, match="The oracle was asked"):
+        make_sampler("represent_star").sample(PATH, 4, oracle=oracle)

@@ -17,7 +17,7 @@ from sampler.graph.cells.text import Cells
 from sampler.graph.schema import listing
 from sampler.io.label_sheet.files import OWN_COLUMNS, Rows, folded
 from sampler.io.write.tables import as_text, distinct_ids, renamed
-from sampler.learning.answers import kind_of
+from sampler.learning.answers import evident_kind
 
 MOST_COLUMNS = 30
 MOST_LETTERS = 5000
@@ -98,7 +98,7 @@ def labels_of(
     labels = typed
     if len(typed) and kind != "classes":
         numbers = _numbers(entries, typed.str.strip(), kind, decimal)
-        if numbers is not None and (kind or kind_of(numbers)) == "numbers":
+        if numbers is not None and (kind or evident_kind(numbers)) == "numbers":
             labels, kind = numbers, "numbers"
         elif numbers is not None:
             _require_one(entries, typed, numbers, "Are these one class? Spell them alike")
