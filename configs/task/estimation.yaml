@@ -1,2 +1,3 @@
 _target_: sampler.tasks.Estimation
 column: null
+each: false

@@ -73,6 +73,10 @@ class Walked(Design):
     degree: str | bool = False
     #: Whether the steps are those of one walker, so that their order shows the dependence.
     is_one_walker: bool = True
+    #: The nodes that the walk stands for, in plain words, if those are not all.
+    describes: str = ""
+    #: Whether `around` has each sampled node's whole list.
+    whole_lists: bool = True
 
     def why_no_weights(self) -> str | None:
         if self.restarted_at < self.size:
@@ -112,7 +116,7 @@ class Walked(Design):
 
     @cached_property
     def network_size(self) -> tuple[float, float, float] | None:
-        if self.size < 2 * PARTS or self.skips_nodes:
+        if self.size < 2 * PARTS or not self.whole_lists or self.skips_nodes:
             return None
         return network_size(self.visits(PARTS), self.lists)
 

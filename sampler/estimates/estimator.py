@@ -9,6 +9,7 @@ from scipy import sparse
 
 from sampler.errors import CapabilityError, unknown_name
 from sampler.estimates import evidence
+from sampler.estimates.canvassing import Canvassed
 from sampler.estimates.designs import Design, Even, Walked
 from sampler.estimates.evidence import Weighted
 from sampler.estimates.intervals import mean_bounds, share_bounds, tail_weight
@@ -39,7 +40,7 @@ class Estimator:
             )
         self.own, self.graph, self.design = own, graph, design
         self.walk = design if isinstance(design, Walked) else None
-        self.refusal = None if isinstance(design, Even) else design.why_no_weights()
+        self.refusal = None if isinstance(design, Even | Canvassed) else design.why_no_weights()
 
     def column(self, column: Any, kind: str | None) -> pd.DataFrame:
         name = column if isinstance(column, str) else None
@@ -86,6 +87,8 @@ class Estimator:
     def doubt(self) -> str:
         """Why no estimate from this sample gets an interval, or the empty text."""
         n = len(self.own)
+        if isinstance(self.design, Canvassed):
+            return self.design.note
         if n < FEWEST_NODES and self._unseen:
             return f"the sample is too small; draw at least {FEWEST_NODES} nodes"
         if self.walk is None:
@@ -139,6 +142,8 @@ class Estimator:
         self, cells: pd.Series, name: str | None, kind: str
     ) -> tuple[Weighted, pd.Series, str]:
         """The best of what was seen of a column, with the cells of the nodes that it weighs."""
+        if isinstance(self.design, Canvassed):
+            return Weighted(self.design.seen.parts, False), self.design.seen.profiles[name], ""
         if self.walk is None:
             return evidence.of_even(len(cells)), cells, ""
         neighbors = self.walk.around.neighbors

@@ -112,6 +112,11 @@ class Sample:
         """Why `weights` is None, or None if there are weights."""
         return self.design.why_no_weights()
 
+    @property
+    def describes(self) -> str:
+        """The nodes that the estimates stand for, in words, or "" if there is no restriction."""
+        return self.design.describes if isinstance(self.design, Walked) else ""
+
     def estimate(self, column: Any = None, kind: str | None = None) -> pd.DataFrame:
         """Estimate shares or a mean over the whole network, with 95% intervals.
 

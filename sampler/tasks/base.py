@@ -3,7 +3,7 @@
 import warnings
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -31,6 +31,8 @@ class Protocol:
         The column whose value the sampler may ask for, at nodes that it has taken.
     readable : bool, default False
         Whether the sampler may read the attributes of the held-out nodes after all.
+    show : tuple of str, default ()
+        The columns of categories that count as content, though the graph does not list them.
 
     Examples
     --------
@@ -39,13 +41,20 @@ class Protocol:
     >>> from sampler.tasks import Classification
     >>> club = sampler.AttributedGraph.from_networkx(nx.karate_club_graph())
     >>> Classification("club", hide_target=True).protocol(club)
-    Protocol(holdout=0.2, hide=('club',), labels='club', readable=False)
+    Protocol(holdout=0.2, hide=('club',), labels='club', readable=False, show=())
     """
 
     holdout: float = 0.0
     hide: tuple[str, ...] = ()
     labels: str | None = None
     readable: bool = False
+    show: tuple[str, ...] = ()
+
+    def shown(self, graph: AttributedGraph) -> AttributedGraph:
+        if not self.show:
+            return graph
+        categorical = (*graph.schema.categorical, *self.show)
+        return graph.with_columns(replace(graph.schema, categorical=categorical))
 
 
 @dataclass(frozen=True, eq=False)

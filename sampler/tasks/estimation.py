@@ -5,11 +5,12 @@ import re
 import numpy as np
 import pandas as pd
 
-from sampler.errors import CapabilityError, unknown_name
+from sampler.checks import require_flag
+from sampler.errors import CapabilityError, ParameterError, unknown_name
 from sampler.estimates.values import declared_kind, indicators, resolve_kind
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_numbers
-from sampler.tasks.base import Draw, Scorer, Scores, Task
+from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task
 
 #: Rarer values are left out, as they would hide the error in the common ones.
 LEAST_SHARE = 0.02
@@ -32,6 +33,10 @@ class Estimation(Task):
     column : str, optional
         The column to estimate. The default is the graph's classification target, or else its first
         column of categories, tags or numbers.
+    each : bool, default False
+        Whether to estimate all those columns, and to score each interval on its own too, as the
+        metric `held: COLUMN=VALUE`. A study then shows samplers the target as content. The error,
+        bias and width are those of the shares, if there are any.
 
     Examples
     --------
@@ -49,53 +54,81 @@ class Estimation(Task):
     name = "estimation"
     lower_is_better = ("estimation_error", "interval_width")
 
-    def __init__(self, column: str | None = None) -> None:
+    def __init__(self, column: str | None = None, each: bool = False) -> None:
         self.column = column
+        self.each = each
+
+    def check_params(self) -> None:
+        require_flag("each", self.each)
+        if self.each and self.column is not None:
+            raise ParameterError("column names one column, and each takes all. Give one of them.")
 
     def why_not(self, graph: AttributedGraph) -> str | None:
-        if (name := self._name(graph)) is None:
+        if not (names := self._names(graph)):
             return "The graph has no categories, tags or numbers to estimate."
-        if name not in graph.attributes:
+        if (name := names[0]) not in graph.attributes:
             return str(unknown_name("column", name, graph.attributes.columns))
         return None if graph.attributes[name].notna().any() else f"{name} has no values."
 
+    def protocol(self, graph: AttributedGraph) -> Protocol:
+        target = graph.targets.classification
+        is_hidden = self.each and target is not None and target not in graph.schema.columns
+        return Protocol(show=(str(target),) if is_hidden else ())
+
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        name = self._name(graph) or ""
-        cells = graph.attributes[name]
-        kind = resolve_kind(cells, None, declared_kind(graph, name))
-        truth = _plain(cells, kind).sort_values(ascending=False, kind="stable")
-        truth = truth.iloc[: max((truth >= LEAST_SHARE).sum(), 1)]
-        unit = (np.nanstd(as_numbers(cells)) or 1.0) if kind == "numeric" else 1.0
-        is_guess = self.column is None and len({name, *graph.schema.columns}) > 1
+        columns = [_Column(graph, name) for name in self._names(graph)]
+        name = columns[0].name
+        is_guess = self.column is None and not self.each and len({name, *graph.schema.columns}) > 1
         choice = f"The column {name} was estimated; `column` names another." * is_guess
+        labels = [f"held: {each.name}={value}" for each in columns for value in each.truth.index]
+        is_share = np.concatenate([[each.kind != "numeric"] * len(each.truth) for each in columns])
+        pooled = is_share if is_share.any() else ~is_share
 
         def score(draw: Draw) -> Scores:
-            table, note = _estimated(draw, name, kind)
-            if table is None:
-                table = _plain(cells.iloc[draw.rows], kind).to_frame("estimate")
-            seen = table[table.index.isin(truth.index)].reindex(columns=["estimate", "low", "high"])
-            found = seen["estimate"].reindex(truth.index)
-            errors = ((found if kind == "numeric" else found.fillna(0)) - truth.to_numpy()) / unit
-            given = seen.dropna()
-            slack = 1e-9 * unit  # a whole graph's interval is a point, up to rounding
-            true = truth.reindex(given.index).to_numpy()
-            holds = (given["low"] - slack <= true) & (given["high"] + slack >= true)
+            found, notes = zip(*(each.against_truth(draw) for each in columns), strict=True)
+            rows = pd.DataFrame(np.vstack(found), columns=["error", "seen", "held", "width"])
             values = {
-                "estimation_error": errors.abs().mean(),
-                "estimation_bias": errors.iloc[0],
-                "intervals_given": len(given) / max(len(seen), 1),
-                "interval_coverage": holds.mean(),
-                "interval_width": (given["high"] - given["low"]).mean() / unit,
-            }
-            note = f"{choice} {note}".strip()
+                "estimation_error": rows["error"][pooled].abs().mean(),
+                "estimation_bias": rows["error"][pooled].iloc[0],
+                "intervals_given": rows["held"].count() / max(rows["seen"].sum(), 1),
+                "interval_coverage": rows["held"].mean(),
+                "interval_width": rows["width"][pooled].mean(),
+            } | dict(zip(labels, rows["held"], strict=True) if self.each else ())
+            note = f"{choice} {notes[0]}".strip()
             return Scores({metric: float(value) for metric, value in values.items()}, note)
 
         return score
 
-    def _name(self, graph: AttributedGraph) -> str | None:
+    def _names(self, graph: AttributedGraph) -> list[str]:
         schema = graph.schema
         names = self.column, graph.targets.classification, *schema.discrete, *schema.numeric
-        return next(filter(None, names), None)
+        return list(dict.fromkeys(filter(None, names)))[: None if self.each else 1]
+
+
+class _Column:
+    def __init__(self, graph: AttributedGraph, name: str) -> None:
+        self.name, self.cells = name, graph.attributes[name]
+        self.kind = resolve_kind(self.cells, None, declared_kind(graph, name))
+        truth = _plain(self.cells, self.kind).sort_values(ascending=False, kind="stable")
+        self.truth = truth.iloc[: max((truth >= LEAST_SHARE).sum(), 1)]
+        self.unit = (np.nanstd(as_numbers(self.cells)) or 1.0) if self.kind == "numeric" else 1.0
+
+    def against_truth(self, draw: Draw) -> tuple[np.ndarray, str]:
+        """For each value: the error, whether it was seen, whether its interval held, its width."""
+        table, note = _estimated(draw, self.name, self.kind)
+        if table is None:
+            table = _plain(self.cells.iloc[draw.rows], self.kind).to_frame("estimate")
+        found, low, high = (
+            table[table.index.isin(self.truth.index)]
+            .reindex(self.truth.index, columns=["estimate", "low", "high"])
+            .to_numpy(float)
+            .T
+        )
+        true, slack = self.truth.to_numpy(), 1e-9 * self.unit  # a census is exact up to rounding
+        errors = (found if self.kind == "numeric" else np.nan_to_num(found)) - true
+        held = np.where(np.isnan(low), np.nan, (low - slack <= true) & (true <= high + slack))
+        is_seen = self.truth.index.isin(table.index)
+        return np.c_[errors / self.unit, is_seen, held, (high - low) / self.unit], note
 
 
 def _estimated(draw: Draw, name: str, kind: str) -> tuple[pd.DataFrame | None, str]:

@@ -24,8 +24,15 @@ LIMITS = ["max_neighbor_queries", "max_attribute_queries", "max_queries"]
 PICKS = "last_pick"
 # Metrics that are best at a middle value, so that neither the higher nor the lower mean wins.
 UNRANKED = ("estimation_bias", "interval_coverage")
+# Starts the name of the metric that `Estimation(each=True)` gives for each value.
+HELD = "held: "
 # Starts the name of a user's code that is known only by the command that ran it.
 RUN = "run="
+
+
+def is_of_one_interval(rows: pd.DataFrame) -> pd.Series:
+    """The rows that say whether one value's interval held. They rank no sampler."""
+    return rows["metric"].str.startswith(HELD)
 
 
 @dataclass(frozen=True, repr=False)
@@ -99,7 +106,7 @@ class Record:
 
     @property
     def scores(self) -> pd.DataFrame:
-        return self.table[self.table["task"] != PICKS]
+        return self.table[(self.table["task"] != PICKS) & ~is_of_one_interval(self.table)]
 
     def remarks(self, dataset: str) -> list[str]:
         # What was skipped on a dataset, then each note with where it applies.

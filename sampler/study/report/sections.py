@@ -12,6 +12,7 @@ from sampler.study.report.exhibits.paper.catalogue import paper_exhibits
 from sampler.study.report.exhibits.scout import scout_exhibits
 from sampler.study.report.figures import on_each_dataset, overview, swept_views, views
 from sampler.study.report.findings import finding, least_noise, main_contests
+from sampler.study.report.intervals import interval_table
 from sampler.study.statistics.comparison import FEW_SIZES, Comparison, lead_rows, ranking
 from sampler.study.style.names import CLUSTER_COVERAGE, file_stem, readable, subject
 from sampler.study.summary import CONTEST, SIZE
@@ -39,6 +40,8 @@ def build_sections(comparison: Comparison) -> list[Section]:
     if len(comparison.leading) and (len(results.datasets) > 1 or compared["part"].any()):
         exhibits = [tables.standings(comparison), tables.losses(comparison)]
         sections += [Section(each.title, [], [each]) for each in exhibits]
+    if intervals := interval_table(results):
+        sections.append(Section(intervals.title, [], [intervals]))
     if own:
         sections.append(Section("Experiments", [], own, folded=False))
     elif len(scored):

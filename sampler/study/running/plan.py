@@ -139,7 +139,7 @@ def plan_study(
         served.setdefault(scoring.protocol, []).append(label)
     crawls: dict[str, list[str]] = {}
     for protocol, task_labels in served.items():
-        source = GraphSource(ground.graph, hide=protocol.hide)
+        source = GraphSource(protocol.shown(ground.graph), hide=protocol.hide)
         for label, sampler in samplers.items():
             try:
                 sampler.check_source(source)

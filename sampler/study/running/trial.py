@@ -102,7 +102,9 @@ def _begin(
         arguments["exclude"] = held_out
     if protocol.labels is not None:
         arguments["oracle"] = partial(_labels_of, graph, protocol.labels)
-    source = GraphSource(shown, None if protocol.readable else held_out, protocol.hide)
+    source = GraphSource(
+        protocol.shown(shown), None if protocol.readable else held_out, protocol.hide
+    )
     blank = Draw(np.empty(0, np.int64), None, held_out, seed_of("model"), group=group)
     return Crawls(sampler, source, **arguments), blank
 

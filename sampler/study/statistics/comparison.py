@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from sampler.study.records.record import UNRANKED, Record
+from sampler.study.records.record import UNRANKED, Record, is_of_one_interval
 from sampler.study.statistics.differences import ALPHA, FAMILY, all_differences, choose_reference
 from sampler.study.statistics.ranks import Ranking, rank_samplers
 from sampler.study.summary import CONTEST, SIZE, headline_rows, summarize
@@ -117,6 +117,7 @@ class Comparison:
 def _in_order(results: Record, part: str) -> pd.DataFrame:
     """A part's rows, with its samplers as it lists them."""
     rows, asked = results.rows_of(part), pd.Index(results.parts[part].get("sampler", [])).unique()
+    rows = rows[~is_of_one_interval(rows)]
     return rows.iloc[asked.get_indexer(rows["sampler"]).argsort(kind="stable")]
 
 
