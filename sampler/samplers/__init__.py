@@ -1,6 +1,7 @@
 """`Sampler`, `Sample`, and the built-in methods, with one folder for each family."""
 
 from sampler.samplers.base import Sampler
+from sampler.samplers.guided.canvass import Canvass
 from sampler.samplers.guided.represent import Represent, RepresentStar
 from sampler.samplers.guided.rivals import DropDuplicates, KMeans, Margin, ThinnedWalk
 from sampler.samplers.guided.scout import Scout, ScoutStar, SearchMix, WalkSelect
@@ -34,6 +35,7 @@ __all__ = [
     "BAL",
     "MHRW",
     "SI",
+    "Canvass",
     "CirculatedNeighbors",
     "CommonNeighborAware",
     "Degree",

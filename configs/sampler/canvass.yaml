@@ -1,0 +1,2 @@
+_target_: sampler.samplers.Canvass
+degree: true

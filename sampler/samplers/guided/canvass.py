@@ -1,0 +1,214 @@
+"""A crawl that buys the lists that show the most, and counts every node on them."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from sampler.errors import CapabilityError, ParameterError, SourceExhausted, unknown_name
+from sampler.estimates.canvassing import Canvassed, weights_of_seen
+from sampler.estimates.designs import Design, Spoiled
+from sampler.graph.attributed import AttributedGraph
+from sampler.samplers.base import Sampler
+from sampler.samplers.guided.columns import Columns
+from sampler.samplers.guided.survey import Survey
+from sampler.samplers.sample import Cost, Sample
+from sampler.sources.base import Source
+from sampler.sources.memory import GraphSource
+from sampler.sources.meter import TRACE_COLUMNS, Stop, totals
+from sampler.sources.request import Request
+from sampler.sources.wrappers import Relay
+
+#: A round adds this share to the lists bought, so that the ranking is redone only log(size) times.
+GROWTH = 0.05
+#: How far the degrees may be off the lists' lengths, on average.
+DEGREE_TOLERANCE = 0.05
+
+
+@dataclass
+class Canvass(Sampler):
+    """Buy the lists that show the most new nodes, and estimate from every node seen.
+
+    The next list is that of the node with the most links not yet seen for each time that it was
+    listed. The sample holds the nodes whose lists were bought, which are mostly hubs and stand for
+    nothing. `Sample.estimate` counts every node on those lists once, over its chance of being seen.
+
+    Choose this sampler where links are mutual, and attributes and degrees come with each list. It
+    reads every node listed, and keeps their content without ids or rare values.
+
+    Parameters
+    ----------
+    degree : str or True, default True
+        The column that holds each node's number of neighbors, such as a count of friends. True
+        takes the numbers from a graph in memory.
+
+    References
+    ----------
+    Ben-Eliezer, Eden, Oren and Fotakis, "Sampling multiple nodes in large networks: beyond random
+    walks", WSDM 2022.
+
+    Horvitz and Thompson, "A generalization of sampling without replacement from a finite
+    universe", JASA 1952.
+
+    Examples
+    --------
+    A quarter of these nodes are members, and 40 lists tell so.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Canvass
+    >>> graph = nx.barabasi_albert_graph(2000, 10, seed=0)
+    >>> nx.set_node_attributes(graph, {node: node % 4 == 0 for node in graph}, "member")
+    >>> shares = Canvass().sample(graph, size=40).estimate("member")["estimate"]
+    >>> bool(0.23 < shares.loc[True] < 0.27)
+    True
+    """
+
+    name = "canvass"
+    nested = False
+    degree: str | bool = True
+
+    def check_params(self) -> None:
+        if not (self.degree is True or isinstance(self.degree, str)):
+            raise ParameterError(
+                f"degree={self.degree!r}: give a column's name, or true for a graph in memory. "
+                "Without degrees, use poll."
+            )
+
+    def check_source(self, source: Source) -> None:
+        if source.directed:
+            raise CapabilityError(
+                "canvass needs mutual links, and this source's are one-way, so a node's degree "
+                "does not tell its chance of being listed. Use poll."
+            )
+        columns = source.schema.columns
+        if type(source) is GraphSource:
+            columns = tuple(name for name in source.graph.attributes if name not in source.hidden)
+        if isinstance(self.degree, str) and self.degree not in columns:
+            raise unknown_name("degree column", self.degree, columns)
+        if self.degree is True and _graph_behind(source) is None:
+            raise CapabilityError(
+                "canvass needs each listed node's number of neighbors. Name the column that holds "
+                "it, as in degree='friends', or use poll if there is none."
+            )
+
+    def _draw(self, source: Source, request: Request) -> Sample:
+        crawl = _Crawl(Survey(source, request, self.needs), source, self.degree)
+        survey, reason, is_cut_off = crawl.survey, None, False
+        try:
+            crawl.run()
+        except (Stop, SourceExhausted) as stop:
+            reason, is_cut_off = str(stop), isinstance(stop, SourceExhausted)
+        crawl.note_lists()
+        survey.is_open = False
+        bought = survey.lists["owner"][1:]
+        may_join = np.isin(bought, survey.candidates())
+        nodes = survey.ids(bought[may_join])
+        if is_cut_off or len(nodes) < request.size:
+            reason = reason or "the source hid some nodes after they were drawn"
+        else:
+            reason = None
+        return Sample(
+            nodes,
+            Cost(*totals(survey.meter)[:4]),
+            np.array(crawl.trace, np.int64).reshape(-1, len(TRACE_COLUMNS))[may_join],
+            survey.backend.graph_around(nodes),
+            reason,
+            crawl.design(bought[may_join]),
+        )
+
+
+class _Crawl:
+    def __init__(self, survey: Survey, source: Source, degree: str | bool) -> None:
+        self.survey, self.source, self.degree = survey, source, degree
+        self.known = Columns(degree=float)  # by node
+        self.trace: list[tuple[int, ...]] = []  # by list, the totals at the end of its round
+
+    def run(self) -> None:
+        survey, taken = self.survey, 0
+        survey.begin()
+        while taken < survey.size:
+            nodes = self._next_round(survey.size - taken)
+            survey.query(nodes)
+            survey.read(survey.unread())
+            self.note_lists()
+            survey.stop_if_cut_short()
+            nodes = nodes[survey.nodes["is_queried"][nodes] & ~survey.nodes["is_barred"][nodes]]
+            taken += np.count_nonzero(~survey.backend.is_excluded(survey.nodes["handle"][nodes]))
+
+    def note_lists(self) -> None:
+        self.trace += [totals(self.survey.meter)] * (self.survey.lists.length - 1 - len(self.trace))
+
+    def _next_round(self, most: int) -> np.ndarray:
+        survey = self.survey
+        if not len(survey.unqueried()):
+            survey.read(survey.restart())
+        nodes = survey.rng.permutation(survey.unqueried())
+        listed, degrees = survey.nodes["sightings"][nodes], np.nan_to_num(self._degrees()[nodes])
+        gain = np.fmax(degrees - listed, 0) / np.fmax(listed, 1)
+        # Starts come first. A node that cannot join is passed through only if no other is left.
+        rank = np.where(listed == 0, 0, 1 + survey.nodes["is_barred"][nodes])
+        best = np.flatnonzero(rank == rank.min())
+        count = min(most, 1 + int(GROWTH * survey.lists.length))
+        best = best[np.argsort(-gain[best], kind="stable")[:count]]
+        # A list is of no use without its profiles, so a round stays within what can be paid.
+        affordable = np.count_nonzero((degrees[best] + 1).cumsum() <= survey.profiles_left())
+        return nodes[best[: max(affordable, 1)]]
+
+    def _degrees(self) -> np.ndarray:
+        """By node, and NaN where no profile told it."""
+        survey, source = self.survey, self.source
+        new = np.arange(self.known.length, survey.nodes.length)
+        self.known.append(degree=np.full(len(new), np.nan))
+        handles = survey.nodes["handle"][new]
+        new = new[survey.nodes["is_read"][new] & ~survey.backend.is_excluded(handles)]
+        if self.degree is True and (graph := _graph_behind(source)) is not None:
+            cells = graph.degrees[graph.positions(survey.ids(new))]
+        elif type(source) is GraphSource:
+            cells = source.graph.attributes[self.degree].iloc[survey.nodes["handle"][new]]
+        else:
+            cells = [row[str(self.degree)] for row in survey.rows(new)]
+        found = pd.to_numeric(pd.Series(cells), errors="coerce").to_numpy(float, na_value=np.nan)
+        self.known["degree"][new] = np.where(np.isfinite(found) & (found >= 0), found, np.nan)
+        return self.known["degree"]
+
+    def design(self, sampled: np.ndarray) -> Design:
+        survey, schema = self.survey, self.source.schema
+        # A list whose profiles were not all paid for is left out, with those after it.
+        unread = survey.nodes["shown_by"][survey.unread()]
+        n_lists = unread[unread > 0].min(initial=survey.lists.length)
+        listed = np.bincount(survey.members()[:n_lists].indices, minlength=survey.nodes.length)
+        is_seen = listed > 0
+        is_seen[survey.lists["owner"][1:n_lists]] = True
+        seen = survey.candidates()
+        seen = seen[is_seen[seen]]
+        if flaw := self._flaw(seen, sampled):
+            return Spoiled(flaw)
+        table = pd.DataFrame(survey.rows(seen), range(len(seen)), list(schema.columns), object)
+        weights = weights_of_seen(self._degrees()[seen], listed[seen])
+        population = self.source.population
+        unseen = None if population is None else population - int(is_seen[survey.shown()].sum())
+        return Canvassed.of(weights, table, pd.Index(sampled).get_indexer(seen), schema, unseen)
+
+    def _flaw(self, seen: np.ndarray, sampled: np.ndarray) -> str | None:
+        survey, degrees = self.survey, self._degrees()
+        name = self.degree if isinstance(self.degree, str) else "the graph's degree"
+        if not (len(seen) and len(sampled)):
+            return "no list was read with all its profiles; allow more queries"
+        if survey.request.given:
+            return "the given nodes are left out, so this sample stands only for the rest"
+        if self.source.has_partial_lists:
+            return "some lists were cut, hidden or failed, so the chances of being seen are unknown"
+        if not survey.backend.replies.is_symmetric():
+            return "links are not mutual, so a degree does not tell the chance of being seen"
+        if np.isnan(degrees[np.r_[seen, sampled]]).any():
+            return f"{name} is not a count for every node seen; name another column, or use poll"
+        lengths = np.diff(survey.lists["end"])[survey.nodes["list"][sampled] - 1]
+        if np.mean(abs(degrees[sampled] - lengths) / np.fmax(lengths, 1)) > DEGREE_TOLERANCE:
+            return f"{name} differs from the lengths of the lists; name another column, or use poll"
+        return None
+
+
+def _graph_behind(source: Source) -> AttributedGraph | None:
+    while isinstance(source, Relay):
+        source = source.inner
+    return source.graph if isinstance(source, GraphSource) else None
