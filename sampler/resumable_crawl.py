@@ -2,6 +2,8 @@
 
 import errno
 import json
+import warnings
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, replace
@@ -11,16 +13,19 @@ from typing import Any
 
 from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
-from sampler.estimates.designs import Even
+from sampler.estimates.designs import Design, Even, Walked
 from sampler.estimates.values import indicators
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
 from sampler.graph.selection import is_one_id
 from sampler.io import crawl_folder
 from sampler.io.crawl_opt_outs import remove_nodes
+from sampler.samplers import chances
 from sampler.samplers.base import Sampler
+from sampler.samplers.compiled import CompiledSampler
 from sampler.samplers.registry import make_sampler
 from sampler.samplers.sample import Sample
+from sampler.samplers.walks.poll import Poll
 from sampler.sources.base import Page, Row, Source
 from sampler.sources.request import resolve_ids, resolve_size
 from sampler.sources.wrappers import CachedSource, WatchedSource
@@ -29,6 +34,8 @@ from sampler.sources.wrappers import CachedSource, WatchedSource
 FIRST_STAGE = 10
 #: The commonest values of a column whose estimates are stored.
 MOST_VALUES = 100
+#: What the crawl has met counts half after so many more lists or steps.
+HALF_LIFE = 100
 
 
 @dataclass(frozen=True)
@@ -41,10 +48,11 @@ class CrawlResult:
         The sample, or as much of it as the crawl has drawn so far.
     watched : WatchedSource
         The nodes met most often, in `watched.nodes`, and the commonest values, in
-        `watched.values[column]`.
+        `watched.values[column]`. They show where the crawl is now, and are no estimates.
     facts : dict
-        What crawl.json says of this sample: the method, seed, cost, why it stopped and any valid
-        estimates. For a web source, `facts["web"]` counts the requests and the accounts skipped.
+        What crawl.json says of this sample: the method, seed, cost, why it stopped, and any
+        valid estimates with the nodes that they describe.
+        For a web source, `facts["web"]` counts the requests and the accounts skipped.
     written : bool
         Whether the folder holds this sample. It is False if this one is unfinished, and the folder
         keeps an earlier one that is finished.
@@ -121,7 +129,8 @@ def crawl(
     Warns
     -----
     UserWarning
-        If no account that was fetched has the `opt_out` or `hidden` key of an API's description.
+        Before the first request, if the method is `poll` and can give no estimate here. Also
+        if no account that was fetched has the `opt_out` or `hidden` key of an API's description.
 
     Examples
     --------
@@ -144,6 +153,9 @@ def crawl(
     for name in {"exclude", "given"} & set(options):
         ids = resolve_ids(source, name, options[name])
         options[name] = list(map(source.node_id, ids) if isinstance(source, CachedSource) else ids)
+    obstacle = why_no_estimates(method, source, starts, options.get("given", ()))
+    if obstacle and isinstance(method, Poll):
+        warnings.warn(f"This crawl will give no estimates: {obstacle}.", stacklevel=2)
     run = partial(_run, source, folder, method, {"size": size, "seed": seed, **options})
     with _advice_on_errors(folder), crawl_folder.claimed(folder, type(source).__name__):
         before = set(crawl_folder.earlier_samples(folder))
@@ -154,6 +166,21 @@ def crawl(
             result = run(None if start is None else starts)
         added = set(crawl_folder.earlier_samples(folder)) - before
         return replace(result, earlier=min(added, default=None))
+
+
+def why_no_estimates(
+    method: Sampler, source: Source, starts: Sequence[Hashable], given: Sequence[Hashable]
+) -> str | None:
+    """What rules estimates out, as far as is known before any query."""
+    if method.needs - {"attributes", "search"} or method.name == "canvass":  # these need no walk
+        return None
+    design = getattr(type(method), "design", CompiledSampler.design)
+    # Only a run shows whether a user's own sampler counts its visits.
+    if design is CompiledSampler.design and type(method).__module__.startswith("sampler."):
+        return Design().why_no_weights()
+    if source.directed and not (isinstance(method, Poll) and "incoming" in source.capabilities):
+        return chances.ASYMMETRIC
+    return chances.SEVERAL_STARTS if len(starts) > 1 else chances.GIVEN if given else None
 
 
 def _with_cache(
@@ -198,14 +225,28 @@ class _Recorded(WatchedSource):
     """Keeps the direction of links, which a sample's graph does not."""
 
     def __init__(self, inner: Source) -> None:
-        super().__init__(inner)
-        self.lists: dict[Hashable, list[Hashable]] = {}
+        super().__init__(inner, half_life=HALF_LIFE)
+        self.lists: dict[Hashable, set[Hashable]] = defaultdict(set)
         #: Whether the source, and not the sampler, ended the run.
         self.cut_off = False
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        self.lists[node] = self._asked(super().neighbors, node)
-        return self.lists[node]
+        self.lists[node].update(linked := self._asked(super().neighbors, node))
+        return linked
+
+    def incoming(self, node: Hashable) -> list[Hashable]:
+        for other in (linked := self._asked(super().incoming, node)):
+            self.lists[other].add(node)
+        return linked
+
+    def link_counts(self, node: Hashable) -> Sequence[int] | None:
+        return self._asked(super().link_counts, node)
+
+    def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
+        if (other := self._asked(super().link_at, node, incoming, position)) is not None:
+            head, tail = (other, node) if incoming else (node, other)
+            self.lists[head].add(tail)
+        return other
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         return self._asked(super().attributes, nodes)
@@ -249,6 +290,7 @@ def _run(
         **request,
         "cost": asdict(sample.cost),
         "weights_withheld": sample.weights_withheld,
+        "describes": sample.describes,
         "estimates": _estimates(sample, source.schema),
         "web": source.summary() if isinstance(source, CachedSource) else None,
     }
@@ -262,7 +304,8 @@ def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:
     if not len(sample) or (sample.weights_withheld and not isinstance(sample.design, Even)):
         return None
     records, own = [], sample.to_frame()
-    for name in (*schema.discrete, *schema.numeric, None):
+    has_lists = not isinstance(sample.design, Walked) or sample.design.whole_lists
+    for name in (*schema.discrete, *schema.numeric, *[None] * has_lists):
         table = sample.estimate(name)
         if name in schema.discrete:
             # A value seen only on a neighbor could not be erased if that account opted out.

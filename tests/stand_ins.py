@@ -13,6 +13,9 @@ from email.utils import formatdate
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qs, unquote, urlsplit
 
+import networkx as nx
+import numpy as np
+
 from sampler.graph.schema import Schema
 from sampler.sources.base import Source
 from sampler.sources.web import ApiSource, BlueskySource, MastodonSource
@@ -62,6 +65,72 @@ class Network:
             for _ in range(n)
         ]
         self.gone, self.opted_out, self.hidden = set(), set(), set()
+
+    def links(self, i, incoming):
+        if incoming:
+            return [j for j, others in enumerate(self.follows) if i in others]
+        return self.follows[i]
+
+    def counts(self, i):
+        return len(self.links(i, False)), len(self.links(i, True))
+
+    def year(self, i):
+        return None
+
+
+class Followers(Network):
+    """Lists are newest first, and old accounts have more links. `posts` goes with degree, and the
+    tag `old` and the year with age. Some accounts are hubs, gone, hidden, opted out or remote.
+    """
+
+    def __init__(self, n, seed=0, remote=0.0):
+        rng = np.random.default_rng(seed)
+        appeal = (rng.pareto(1.5, n) + 1) * np.linspace(3, 0.5, n)
+        heads = np.repeat(np.arange(n), np.minimum(rng.lognormal(2.2, 0.9, n).astype(int), n))
+        tails = rng.choice(n, len(heads), p=appeal / appeal.sum())
+        back = rng.random(len(heads)) < 0.25
+        pairs = {*zip(heads.tolist(), tails.tolist(), strict=True)}
+        pairs |= {*zip(tails[back].tolist(), heads[back].tolist(), strict=True)}
+        self.follows, self.followers = [[] for _ in range(n)], [[] for _ in range(n)]
+        for head, tail in sorted(pairs, key=lambda pair: (-max(pair), pair)):
+            if head != tail:
+                self.follows[head].append(tail)
+                self.followers[tail].append(head)
+        self.gone, self.opted_out, self.hidden, self.remote = (
+            set(np.flatnonzero(rng.random(n) < share).tolist()) - {0}
+            for share in (0.04, 0.03, 0.05, remote)
+        )
+        self.rows = []
+        for i in range(n):
+            degree = len(self.follows[i]) + len(self.followers[i])
+            chances = {"old": 0.6 if i < n / 3 else 0.05, "busy": min(degree / 120, 0.9)}
+            chances |= {"quiet": 0.5 if degree < 12 else 0.05, "art": 0.12}
+            self.rows.append(
+                {
+                    "domain": "far.test" if i in self.remote else "local",
+                    "posts": int(rng.poisson(10 * degree**0.5)),
+                    "hashtags": [tag for tag, chance in chances.items() if rng.random() < chance],
+                }
+            )
+
+    def links(self, i, incoming):
+        found = (self.followers if incoming else self.follows)[i]
+        # One server knows only a part of a remote account's links.
+        return [j for j in found if j not in self.remote] if i in self.remote else found
+
+    def counts(self, i):
+        """They include blocked accounts, which no list shows."""
+        return len(self.follows[i]) + i % 3 // 2, int(len(self.followers[i]) * 1.05)
+
+    def year(self, i):
+        return 2017 + 8 * i // len(self.rows)
+
+    def described(self, most, hides=True):
+        """The largest group of open accounts that links join."""
+        closed = self.gone | self.opted_out | self.remote | (self.hidden if hides else set())
+        graph = nx.Graph(dict(enumerate(self.follows)))
+        graph.remove_nodes_from([i for i in graph if i in closed or max(self.counts(i)) > most])
+        return max(nx.connected_components(graph), key=len)
 
 
 class InMemory(Source):
@@ -155,26 +224,36 @@ class Bluesky(StandIn):
             "handle": f"user{i}.{row['domain']}",
             "displayName": f"Private Name {i}",
             "description": " ".join(f"#{tag}" for tag in row["hashtags"]),
-            "createdAt": "2023-07-02T10:00:00.000Z",
+            "createdAt": f"{self.network.year(i) or 2023}-07-02T10:00:00.000Z",
             "labels": [label] if i in self.network.opted_out else [],
         }
+
+    def counts(self, i):
+        counts = dict(zip(("followsCount", "followersCount"), self.network.counts(i), strict=True))
+        return counts | {"postsCount": self.network.rows[i]["posts"]}
 
     def answer(self, path, query):
         if path == "/xrpc/app.bsky.actor.getProfiles" and len(query["actors"]) <= 25:
             found = self.present(
                 0 if a == "user0.test" else self.number(a) for a in query["actors"]
             )
-            full = [self.profile(i) | {"postsCount": self.network.rows[i]["posts"]} for i in found]
+            full = [self.profile(i) | self.counts(i) for i in found]
             return 200, {"profiles": full[::-1]}, {}
-        if path != "/xrpc/app.bsky.graph.getFollows" or int(query["limit"][0]) > 100:
+        incoming = path == "/xrpc/app.bsky.graph.getFollowers" and query["sort"] == ["latest"]
+        if (
+            not (incoming or path == "/xrpc/app.bsky.graph.getFollows")
+            or int(query["limit"][0]) > 100
+        ):
             return 400, {"error": "InvalidRequest", "message": "Invalid parameters"}, {}
         if not self.present([i := self.number(query["actor"][0])]):
             return 400, {"error": "InvalidRequest", "message": "Actor not found: x"}, {}
         # Pages are short, and the second is empty.
-        page, follows = int(query.get("cursor", ["0+/="])[0][:-3]), self.network.follows[i]
+        page, follows = int(query.get("cursor", ["0+/="])[0][:-3]), self.network.links(i, incoming)
         low, high = (0, 60) if page == 0 else (60, 60) if page == 1 else (page * 60 - 60, page * 60)
         body = {"subject": self.profile(i)}
-        body["follows"] = [self.profile(j) for j in self.present(follows[low:high])]
+        body["followers" if incoming else "follows"] = [
+            self.profile(j) for j in self.present(follows[low:high])
+        ]
         return 200, body | ({"cursor": f"{page + 1}+/="} if high < len(follows) else {}), {}
 
 
@@ -194,7 +273,10 @@ class Mastodon(StandIn):
             "display_name": f"Private Name {i}",
             "note": f"<p>It&#39;s me</p><p>{' '.join(tags)}</p>",
             "bot": i % 9 == 0,
-            "created_at": "2022-11-05T00:00:00.000Z",
+            "created_at": f"{self.network.year(i) or 2022}-11-05T00:00:00.000Z",
+            **dict(
+                zip(("following_count", "followers_count"), self.network.counts(i), strict=True)
+            ),
             "statuses_count": row["posts"],
             "suspended": i in self.network.gone,
             "indexable": not (is_local or opted_out) and i % 2 == 0,
@@ -211,7 +293,10 @@ class Mastodon(StandIn):
         if not rest:
             return 200, self.account(i), {}
         low = int(query.get("max_id", [0])[0])
-        high, follows = low + min(int(query["limit"][0]), 80), self.network.follows[i]
+        high, follows = (
+            low + min(int(query["limit"][0]), 80),
+            self.network.links(i, rest == "followers"),
+        )
         links = [f'<{self.url}{path}?limit=80&since_id={low}>; rel="prev"']
         if high <= len(follows):
             links.insert(0, f'<{self.url}{path}?limit=80&max_id={high}>; rel="next"')
@@ -245,6 +330,7 @@ class Api(StandIn):
             "id": self.name(i),
             "profile": row | {"name": f"Private Name {i}"},
             "topics": [{"name": tag} for tag in row["hashtags"]],
+            "counts": dict(zip(("out", "in"), self.network.counts(i), strict=True)),
             "private": i in self.network.opted_out,
         }
 
@@ -262,12 +348,12 @@ class Api(StandIn):
             numbers = self.holders(query["field"][0], query["q"][0])
         elif not self.present([i := self.number(unquote(path.split("/")[2]))]):
             return 404, {}, {}
-        elif not path.endswith("/follows"):
+        elif not path.endswith(("/follows", "/followers")):
             return 200, self.user(i), {}
         elif i in self.network.hidden:
             return 403, {}, {}
         else:
-            numbers = self.network.follows[i]
+            numbers = self.network.links(i, path.endswith("/followers"))
         low = int(query["page"][0]) * 20 - 20 if "page" in query else int(query.get("at", [0])[0])
         body = {"data": [self.user(i) for i in numbers[low : low + 20]]}
         if low + 20 >= len(numbers):

@@ -15,6 +15,7 @@ from sampler.cli.sampler_options import (
     user_path,
 )
 from sampler.cli.sql_options import add_sql_options, sql_source_from
+from sampler.cli.terminal import say
 from sampler.errors import ParameterError, unknown_name
 
 if TYPE_CHECKING:
@@ -27,7 +28,11 @@ _WEB_OPTIONS: dict[str, tuple[str, Any, str]] = {
     "server": ("URL", str, "The API's address (Mastodon's default: the host in START)."),
     "attributes": ("LIST", _listed, "The attributes to use and store; '' for none."),
     "max_requests": ("N", int, "Stop after sending N requests in this invocation, retries too."),
-    "max_neighbors": ("N", int, "Read at most N of each account's follows (default: 500)."),
+    "max_neighbors": (
+        "N",
+        int,
+        "Read at most N of a list; poll avoids longer ones (default: 500).",
+    ),
     "rate": ("N", float, "Requests a second, at most (default: 5 for Bluesky, else 1)."),
     "token_env": ("NAME", str, "The environment variable that holds a token for the server."),
     "contact": ("TEXT", str, "Your address, sent in the User-Agent."),
@@ -56,6 +61,7 @@ def main(arguments: Sequence[str]) -> None:
     # Imported here, so that --help and mistakes do not wait for them.
     from sampler.cli.crawl_report import print_crawl, shown_progress
     from sampler.io.crawl_folder import RESULTS
+    from sampler.resumable_crawl import why_no_estimates
 
     replaced = {(options.out / name).resolve() for name in ("", *RESULTS)}
     if any(path.resolve() in replaced for path in id_files(options)):
@@ -67,17 +73,23 @@ def main(arguments: Sequence[str]) -> None:
     size = options.size or (None if options.where and has_end else 500)
     request = {"out": options.out, "size": size, "method": method, "seed": options.seed}
     request |= limits_from(options)
+
+    def crawl(source: "Source", nodes: dict[str, Any]) -> Any:
+        obstacle = why_no_estimates(method, source, nodes["start"], nodes["given"])
+        if obstacle and method.name != "poll":  # for which the crawl itself warns
+            say(f"This crawl will give no estimates: {obstacle}.")
+        return sampler.crawl(source, **nodes, **request)
+
     with shown_progress() as progress:
         if is_web:
-            source = _web_source(options, {**web, "progress": progress})
-            result = sampler.crawl(source, **ids, **request)
+            result = crawl(_web_source(options, {**web, "progress": progress}), ids)
         else:
             with sql_source_from(user_path(options.service), options) as database:
                 nodes: dict[str, Any] = {
                     name: [*map(database.node_id, texts)] for name, texts in ids.items()
                 }
                 _require_one_form(nodes)
-                result = sampler.crawl(database, **nodes, **request)
+                result = crawl(database, nodes)
     print_crawl(result, options.out)
 
 

@@ -54,27 +54,28 @@ def print_crawl(result: CrawlResult, folder: Path) -> None:
         is_short = len(sample) < (result.facts["size"] or 0) or result.facts["finished"]
         say(f"The sample is {'short' if is_short else 'unfinished'}: {sample.stop_reason}")
     print_cost(sample)
-    met = [pair for pair in watched.nodes.top() if not watched.is_excluded(pair[0])]
-    tops = [
-        ("most met", met),
-        *((name, each.top(N_SHOWN)) for name, each in watched.values.items()),
-    ]
-    if rows := [(name, _listed(top)) for name, top in tops if top]:
-        print_rows(["in the replies", "commonest (at least this often)"], rows)
-    if facts["estimates"]:
-        _print_estimates(facts["estimates"], folder if result.written else None)
-    else:
-        say(f"No weights: {sample.weights_withheld}")
-        say("So there are no estimates for the whole network.")
+    tops = ((name, each.top(N_SHOWN)) for name, each in watched.values.items())
+    if rows := [(name, ", ".join(str(value) for value, _ in top)) for name, top in tops if top]:
+        say("Where the crawl is now. This is no estimate, as it leans to the well-linked:")
+        print_rows(["column", "values met most of late"], rows)
     if result.earlier:
         say(f"The earlier sample in this folder is kept in {result.earlier}")
     if result.written:
         say(f"The sample is in {folder / SAMPLE}")
     else:
         say(f"This sample is unfinished, so {folder / SAMPLE} keeps the earlier, finished one.")
+    if facts["estimates"]:
+        _print_estimates(facts["estimates"], sample.describes, folder if result.written else None)
+    elif sample.weights_withheld:
+        say(f"No weights: {sample.weights_withheld}")
+        say("So there are no estimates for the whole network.")
 
 
-def _print_estimates(estimates: list[dict[str, Any]], folder: Path | None) -> None:
+def _print_estimates(estimates: list[dict[str, Any]], describes: str, folder: Path | None) -> None:
+    if folder:
+        say(f"The estimates are in {folder / MANIFEST}")
+    if describes:
+        say(f"They describe {describes}." if folder else f"The estimates describe {describes}.")
     rows, notes = [], []
     for column, group in groupby(estimates, itemgetter("column")):
         name = "the network" if column is None else column
@@ -82,13 +83,21 @@ def _print_estimates(estimates: list[dict[str, Any]], folder: Path | None) -> No
             is_share = column is not None and row["value"] != "mean"
             value, low, high = (_figure(row[key], is_share) for key in ("estimate", "low", "high"))
             rows.append((name, row["value"], value, f"{low} to {high}" if low else "cannot tell"))
-            if row["note"]:
-                notes.append(row["note"])
-    print_rows(["in the whole network", "value", "estimate", "95% interval"], rows)
+            # What every note says of the nodes described is said once, above.
+            parts = row["note"].split("; ")
+            if note := "; ".join(part for part in parts if not describes or describes not in part):
+                notes.append(note)
+    print_rows(
+        [
+            "among those" if describes else "in the whole network",
+            "value",
+            "estimate",
+            "95% interval",
+        ],
+        rows,
+    )
     for note in dict.fromkeys(notes):
         say(note.replace("cannot tell", "Cannot tell") + ".")
-    if folder:
-        say(f"The estimates are in {folder / MANIFEST}")
 
 
 def _figure(number: float | None, is_share: bool) -> str:
@@ -121,7 +130,3 @@ def _print_requests(web: dict[str, Any]) -> None:
     ):
         if count:
             say(line.format(counted(count, noun)))
-
-
-def _listed(top: list[tuple[Any, float]]) -> str:
-    return ", ".join(f"{item} ({count:,.0f})" for item, count in top[:N_SHOWN])

@@ -10,10 +10,20 @@ from sampler.sources.base import Source
 from sampler.sources.meter import TRACE_COLUMNS
 from sampler.sources.request import Request
 
-ASYMMETRIC = "links are not mutual in this source, so visits say nothing about a node's share"
-PARTIAL_LISTS = "some lists were cut, hidden or failed, so the degrees that weights need are wrong"
+ASYMMETRIC = (
+    "links are not mutual in this source, so visits say nothing about a node's share; "
+    "use poll, on a source that also lists incoming links"
+)
+PARTIAL_LISTS = (
+    "some lists were cut, hidden or failed, so the degrees that weights need are wrong; use poll"
+)
 SEVERAL_STARTS = "walks from several chosen starts lean toward those starts"
 GIVEN = "the given nodes are left out, so this sample stands only for the rest; draw one whole"
+
+
+def in_reach(source: Source) -> str:
+    """The nodes that a walk stands for if it keeps off the closed ones."""
+    return f"{source.open_nodes or 'nodes with whole lists'}, as far as links among them lead"
 
 
 def walk_design(
@@ -29,6 +39,20 @@ def walk_design(
         (source.directed, ASYMMETRIC),
         (source.has_partial_lists, PARTIAL_LISTS),
         (not is_symmetric, ASYMMETRIC),
+    ):
+        if has_failed:
+            return Spoiled(reason)
+    return balanced_design(request, totals, parts, around)
+
+
+def balanced_design(
+    request: Request,
+    totals: np.ndarray,
+    parts: WeightParts,
+    around: Callable[[], Surroundings | InGraph],
+) -> Design:
+    """For a walk that could have taken each of its steps back."""
+    for has_failed, reason in (
         (len(request.starts) > 1, SEVERAL_STARTS),
         (request.given, GIVEN),
         (not len(totals), "the sample is empty"),

@@ -379,8 +379,9 @@ def draw_in_python(
     request: Request,
     needs: frozenset[str],
     nested: bool,
+    access: Access | None = None,
 ) -> Sample:
-    access = Access(source, request, needs, nested)
+    access = access or Access(source, request, needs, nested)
     drawn: dict[Hashable, tuple[int, ...]] = {}
     excluded, reason = set(request.exclude), None
     for leg, access.start in enumerate(request.starts):

@@ -23,10 +23,13 @@ class Source(ABC):
     schema : Schema
         The columns that count as content.
     capabilities : frozenset of str
-        The optional methods that the source has, out of "random_node", "random_edge", "all_nodes"
-        and "search". A sampler that needs another raises `CapabilityError`.
+        The optional methods that the source has, out of "random_node", "random_edge", "all_nodes",
+        "search" and "incoming". A sampler that needs another raises `CapabilityError`.
     directed : bool
-        True if a link need not be mutual. Weights that rest on mutual links are then withheld.
+        True if a link need not be mutual. Weights that rest on mutual links are then withheld,
+        except by `poll` if the source has "incoming".
+    open_nodes : str
+        If some nodes may be closed, the others in plain words, for the note beside an estimate.
     population : int or None
         The number of nodes that a sample can hold, if it is known. It serves only to check `size`,
         and to turn a share into a count.
@@ -51,6 +54,7 @@ class Source(ABC):
     capabilities: frozenset[str] = frozenset()
     directed: bool = False
     population: int | None = None
+    open_nodes: str = ""
 
     @property
     def has_partial_lists(self) -> bool:
@@ -102,6 +106,71 @@ class Source(ABC):
             True if the node may be passed through, but must never join a sample.
         """
         return False
+
+    def is_closed(self, node: Hashable) -> bool:
+        """Tell whether the replies so far show that a node's lists cannot be read whole.
+
+        Parameters
+        ----------
+        node
+            An id.
+
+        Returns
+        -------
+        bool
+            True if `poll` must not step onto the node. Its estimates then describe the others.
+        """
+        return False
+
+    def incoming(self, node: Hashable) -> Iterable[Hashable]:
+        """List the nodes that link to a node. This is the capability "incoming".
+
+        Parameters
+        ----------
+        node
+            An id.
+
+        Returns
+        -------
+        iterable
+            Their ids, in any order.
+        """
+        raise NotImplementedError
+
+    def link_counts(self, node: Hashable) -> Sequence[int] | None:
+        """Read from a node's profile how long its lists are. This spares `poll` reading them whole.
+
+        Parameters
+        ----------
+        node
+            An id.
+
+        Returns
+        -------
+        pair of int, or None
+            At least the lengths of `neighbors` and of `incoming`, or None if they are not known.
+            A source that gives them also has `link_at`.
+        """
+        return None
+
+    def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
+        """Read one entry of a list.
+
+        Parameters
+        ----------
+        node
+            An id for which `link_counts` gave counts.
+        incoming
+            Whether the list is that of `incoming`, and not of `neighbors`.
+        position
+            The place in the list, from 0, in any order that stays the same during a run.
+
+        Returns
+        -------
+        hashable or None
+            The id there, or None past the end of the list.
+        """
+        raise NotImplementedError
 
     def random_node(self, draw: float) -> Hashable:
         """Draw a node, each with the same chance. This is the capability "random_node".

@@ -32,6 +32,9 @@ class FunctionSource(Source):
         samplers that need random nodes.
     directed
         Set it to True if links need not be mutual.
+    incoming
+        A function from an id to the ids that link to it. It makes the source directed, and lets
+        `poll` give estimates there.
 
     Examples
     --------
@@ -59,23 +62,28 @@ class FunctionSource(Source):
         text: Names = None,
         nodes: Iterable[Hashable] | None = None,
         directed: bool = False,
+        incoming: Callable[[Any], Iterable[Hashable]] | None = None,
     ) -> None:
         self._neighbors = neighbors
         self._attributes = attributes
         self.schema = Schema(categorical, numeric, tags, vectors, text)
-        self.directed = directed
+        self._incoming = incoming
+        self.directed = directed or incoming is not None
         if self.schema.columns and attributes is None:
             raise ParameterError("Columns are named, so give an attributes(nodes) function too.")
         self._nodes = [] if nodes is None else list(dict.fromkeys(nodes))
         if self._nodes:
             self.population = len(self._nodes)
             self.capabilities = frozenset({"random_node", "all_nodes"})
+        if incoming is not None:
+            self.capabilities |= {"incoming"}
 
     def neighbors(self, node: Hashable) -> Iterable[Hashable]:
-        reply = self._neighbors(node)
-        if isinstance(reply, str | bytes) or not isinstance(reply, Iterable):
-            raise DataError(f"neighbors({node!r}) returned {reply!r}. Return a list of ids.")
-        return reply
+        return _ids("neighbors", node, self._neighbors(node))
+
+    def incoming(self, node: Hashable) -> Iterable[Hashable]:
+        assert self._incoming is not None
+        return _ids("incoming", node, self._incoming(node))
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         if self._attributes is None:
@@ -102,6 +110,12 @@ class FunctionSource(Source):
 
     def all_nodes(self) -> list[Hashable]:
         return self._nodes
+
+
+def _ids(function: str, node: Hashable, reply: Any) -> Iterable[Hashable]:
+    if isinstance(reply, str | bytes) or not isinstance(reply, Iterable):
+        raise DataError(f"{function}({node!r}) returned {reply!r}. Return a list of ids.")
+    return reply
 
 
 def _frame_rows(frame: pd.DataFrame, nodes: Sequence[Hashable]) -> Any:

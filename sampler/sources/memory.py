@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 from pandas.errors import InvalidIndexError
+from scipy import sparse
 
 from sampler.checks import require_whole
 from sampler.errors import ParameterError
@@ -50,7 +51,7 @@ class GraphSource(Source):
     ([9, 14, 15], True)
     """
 
-    capabilities = frozenset({"random_node", "random_edge", "all_nodes", "search"})
+    capabilities = frozenset({"random_node", "random_edge", "all_nodes", "search", "incoming"})
 
     def __init__(
         self,
@@ -101,6 +102,16 @@ class GraphSource(Source):
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
         return self._ids_at(self.linked_rows(node))
+
+    def incoming(self, node: Hashable) -> list[Hashable]:
+        row, (indptr, indices) = self.row_of(node), self._incoming
+        return self._ids_at(indices[indptr[row] : indptr[row + 1]])
+
+    @cached_property
+    def _incoming(self) -> tuple[np.ndarray, np.ndarray]:
+        (indptr, indices), n = self.graph.outgoing, self.graph.n_nodes
+        turned = sparse.csr_array((np.ones(len(indices), bool), indices, indptr), (n, n)).tocsc()
+        return turned.indptr, turned.indices
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         rows = np.array([self.row_of(node) for node in nodes], np.int64)

@@ -1,6 +1,7 @@
 """What a source has said during one run, so that nothing is asked twice."""
 
 from collections.abc import Hashable, Sequence
+from itertools import filterfalse
 
 import pandas as pd
 
@@ -68,7 +69,8 @@ class Replies:
         """False if the source says so, or if two lists that it gave disagree about a link."""
         if self.source.directed or type(self.source) is GraphSource:
             return not self.source.directed
-        linked = {node: set(others) for node, others in self.lists.items()}
+        whole = filterfalse(self.source.is_closed, self.lists)
+        linked = {node: set(self.lists[node]) for node in whole}
         return all(
             node in linked[other] for node in linked for other in linked[node] if other in linked
         )

@@ -31,6 +31,7 @@ class Relay(Source):
         self.capabilities = inner.capabilities
         self.directed = inner.directed
         self.population = inner.population
+        self.open_nodes = inner.open_nodes
 
     @property
     def has_partial_lists(self) -> bool:
@@ -44,6 +45,18 @@ class Relay(Source):
 
     def is_excluded(self, node: Hashable) -> bool:
         return self.inner.is_excluded(node)
+
+    def is_closed(self, node: Hashable) -> bool:
+        return self.inner.is_closed(node)
+
+    def incoming(self, node: Hashable) -> Iterable[Hashable]:
+        return self.inner.incoming(node)
+
+    def link_counts(self, node: Hashable) -> Sequence[int] | None:
+        return self.inner.link_counts(node)
+
+    def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
+        return self.inner.link_at(node, incoming, position)
 
     def random_node(self, draw: float) -> Hashable:
         return self.inner.random_node(draw)
@@ -251,8 +264,19 @@ class WatchedSource(Relay):
         self._queries = 0
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        linked = list(self.inner.neighbors(node))
         self._queries += 1
+        return self._counted(list(self.inner.neighbors(node)))
+
+    def incoming(self, node: Hashable) -> list[Hashable]:
+        return self._counted(list(self.inner.incoming(node)))
+
+    def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
+        self._queries += 1
+        if (other := self.inner.link_at(node, incoming, position)) is not None:
+            self._counted([other])
+        return other
+
+    def _counted(self, linked: list[Hashable]) -> list[Hashable]:
         for other in linked:
             self.nodes.add(other, time=self._queries)
         return linked

@@ -33,7 +33,12 @@ def test_crawl_cut_short_then_continued(service, tmp_path, capsys):
         assert (kinds["domain"], kinds["hashtags"]) == ("categorical", "tags")
         assert main(command) == 0
     printed = capsys.readouterr().out
-    for part in ("scout with seed 0 drew 30 nodes", "Cut 1 list at 20", "most met", "d1.test ("):
+    for part in (
+        "scout with seed 0 drew 30 nodes",
+        "Cut 1 list at 20",
+        "Where the crawl is",
+        "d1.test",
+    ):
         assert part in printed
 
 
@@ -102,7 +107,7 @@ def test_remote_text_stays_text_and_an_opted_out_account_is_not_named(tmp_path, 
         server.intercept = opt_out_late
         assert main(crawl_command(server, "bluesky", tmp_path)) == 0
     printed = capsys.readouterr().out
-    assert server.name(1) in printed and server.name(2) not in printed
+    assert server.name(1) not in printed and server.name(2) not in printed
     assert "=1+1\\x1b[2J" in printed and ",'=1+1" in (tmp_path / "sample.csv").read_text()
 
 

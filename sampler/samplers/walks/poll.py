@@ -1,5 +1,6 @@
 """A walk that also reads every neighbor that it is shown."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass, replace
 
 from sampler.errors import ParameterError, unknown_name
@@ -7,13 +8,18 @@ from sampler.estimates.designs import Design, Walked
 from sampler.estimates.surroundings import Reading
 from sampler.kernels.compilation import kernel
 from sampler.kernels.driver import Launch, Outcome
-from sampler.kernels.run import Run, is_taken, start_node
-from sampler.kernels.view import link, neighbors, read, receive
+from sampler.kernels.run import Run, is_taken, start_node, take
+from sampler.kernels.view import EXCLUDED, link, neighbors, read, receive
+from sampler.samplers.chances import in_reach
+from sampler.samplers.sample import Sample
 from sampler.samplers.walks.non_backtracking import step_on
+from sampler.samplers.walks.steps import degree
+from sampler.samplers.walks.two_way import draw_two_way, without_lists
 from sampler.samplers.walks.visits import Visits, WeightedWalk, new_visits
 from sampler.sources.base import Source
 from sampler.sources.memory import GraphSource
 from sampler.sources.request import Request
+from sampler.sources.wrappers import Relay
 
 
 @dataclass
@@ -26,6 +32,11 @@ class Poll(WeightedWalk):
 
     Only the neighbors' content counts. Any other column, such as a hidden one, is estimated from
     the sampled nodes alone. The sample keeps that content without ids or rare values.
+
+    Where links are one-way and the source lists both directions, it walks both, and estimates from
+    the nodes visited. There the sample begins after a warm-up, and so not at the start. On any
+    source, a step to a node whose lists are cut, hidden or failed stays put, and
+    `Sample.describes` says which nodes the estimates then stand for.
 
     Parameters
     ----------
@@ -77,7 +88,51 @@ class Poll(WeightedWalk):
 
     def design(self, outcome: Outcome, source: Source, request: Request) -> Design:
         design = super().design(outcome, source, request)
-        return replace(design, degree=self.degree) if isinstance(design, Walked) else design
+        if not isinstance(design, Walked):
+            return design
+        if isinstance(source, _OpenPart) and (source.closed or source.inner.has_partial_lists):
+            # Only its list shows whether a neighbor is among the nodes described.
+            around, describes = without_lists(design.size), in_reach(source)
+            return replace(design, around=around, whole_lists=False, describes=describes)
+        return replace(design, degree=self.degree)
+
+    def _draw(self, source: Source, request: Request) -> Sample:
+        if source.directed and "incoming" in source.capabilities:
+            return draw_two_way(source, request)
+        if source.directed or isinstance(source, GraphSource):
+            return super()._draw(source, request)
+        sample = super()._draw(part := _OpenPart(source), request)
+        # The kernel cannot leave a closed start, and has then bought that one list alone.
+        return (
+            draw_two_way(source, request)
+            if {request.start} == part.closed and not len(sample)
+            else sample
+        )
+
+
+class _OpenPart(Relay):
+    """A source of mutual links, in which a closed node is excluded and lists nobody."""
+
+    def __init__(self, inner: Source) -> None:
+        super().__init__(inner)
+        self.closed: set[Hashable] = set()
+        self._shown: set[Hashable] = set()
+
+    @property
+    def has_partial_lists(self) -> bool:
+        # A source that does not say whose lists those are cannot be walked round them.
+        return self.inner.has_partial_lists and not any(map(self.is_closed, self._shown))
+
+    def neighbors(self, node: Hashable) -> list[Hashable]:
+        linked = list(self.inner.neighbors(node))
+        self._shown.update(linked, [node])
+        if self.is_closed(node):
+            self.closed.add(node)
+            return []
+        return linked
+
+    def is_excluded(self, node: Hashable) -> bool:
+        return node in self.closed or self.inner.is_excluded(node)
 
 
 @kernel
@@ -89,4 +144,10 @@ def _walk(run: Run, visits: Visits) -> None:
             for slot in range(low, high):
                 read(run.graph, link(run.graph, slot))
             receive(run.graph)
-        node, previous = step_on(run, visits, node, previous)
+        other, previous = step_on(run, visits, node, previous)
+        if previous >= 0 and degree(run, other) == 0 and run.graph.marks[other] & EXCLUDED:
+            # The link to a closed node acts as a loop, by which the walk has just come.
+            take(run, other)
+            previous = other
+        else:
+            node = other

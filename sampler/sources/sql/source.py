@@ -107,6 +107,7 @@ class SQLSource(Source):
         if nodes is None and self.schema.columns:
             raise ParameterError("Columns are named, so name the node table too.")
         notation = Notation(decimal, date_order, tag_separator, as_texts(missing))
+        self.capabilities = frozenset({"incoming"} if directed else ())
         self._content: Content | None = None
         self._found: dict[tuple[str, Hashable], list[Hashable]] = {}
         self._linked_to: set[Hashable] = set()
@@ -129,7 +130,7 @@ class SQLSource(Source):
     def _use(self, content: Content) -> None:
         self._content, self.schema, self._roster = content, content.schema, Roster(content.ids)
         self.population = self._roster.count or None
-        self.capabilities = frozenset({"search"})
+        self.capabilities |= {"search"}
         if self.population:
             self.capabilities |= {"random_node"}
             if self.population <= MOST_LISTED:
@@ -169,6 +170,10 @@ class SQLSource(Source):
         if self.directed:
             self._linked_to.update(linked)
         return linked
+
+    def incoming(self, node: Hashable) -> list[Hashable]:
+        head, tail = self._ends
+        return [head.read(cell) for _, (cell,) in tail.find([node], head.name)]
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         rows = self._content.rows(nodes) if self._content else {}

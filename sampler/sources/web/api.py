@@ -92,7 +92,11 @@ class ApiSource(WebSource):
         if api.token:
             self.token_form = api.token.header, api.token.prefix
         if api.search:
-            self.capabilities = frozenset({"search"})
+            self.capabilities |= {"search"}
+        if api.incoming:
+            self.capabilities |= {"incoming"}
+        if api.counts:
+            self.count_paths = api.counts.neighbors, api.counts.incoming
 
     def identity(self) -> dict[str, Any]:
         unread = ("server", "token", "rate", "directed")
@@ -127,11 +131,11 @@ class ApiSource(WebSource):
     def _start_id(self, start: Hashable) -> Hashable:
         return super()._start_id(self.node_id(start))
 
-    def neighbors(self, node: Hashable) -> list[Hashable]:
+    def _listed(self, node: Hashable, incoming: bool, wanted: int) -> list[Hashable]:
         if self.api.opt_out or self.api.hidden:
             # The account says whether its list may be read, so it comes first.
             self.attributes([node])
-        return super().neighbors(node)
+        return super()._listed(node, incoming, wanted)
 
     def search(self, column: str, value: Hashable, page: int) -> Page:
         search = self.api.search
@@ -151,15 +155,19 @@ class ApiSource(WebSource):
     def _find_start(self, start: Hashable) -> dict[str, Any]:
         return super()._find_start(start) if self.api.nodes else {"id": start}
 
-    def _neighbors_url(self, node: Hashable) -> str:
-        return self._first_url(self.api.neighbors, id=quoted(node))
+    def _paged(self, incoming: bool) -> Paged:
+        return self.api.incoming if incoming and self.api.incoming else self.api.neighbors
 
-    def _read_neighbors(self, reply: Reply) -> KeptPage:
-        if reply.status in self.api.gone_status and not _is_past_the_end(self.api.neighbors, reply):
+    def _list_url(self, node: Hashable, incoming: bool) -> str:
+        return self._first_url(self._paged(incoming), id=quoted(node))
+
+    def _read_list(self, incoming: bool, reply: Reply) -> KeptPage:
+        paged = self._paged(incoming)
+        if reply.status in self.api.gone_status and not _is_past_the_end(paged, reply):
             return reply.taken_as({"state": GONE})
         if reply.status in self.api.hidden_status:
             return reply.taken_as({"state": HIDDEN})
-        return self._read_page(self.api.neighbors, reply)
+        return self._read_page(paged, reply)
 
     def _read_page(self, paged: Paged, reply: Reply) -> KeptPage:
         if _is_past_the_end(paged, reply):

@@ -6,6 +6,7 @@ from abc import abstractmethod
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from contextlib import closing, contextmanager
 from dataclasses import fields
+from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
 
@@ -15,7 +16,7 @@ from sampler.sources.base import Row
 from sampler.sources.web.address import Server
 from sampler.sources.web.cache import OptOuts, opened_cache
 from sampler.sources.web.client import Client, Detours, Probe, Reply
-from sampler.sources.web.fields import Attribute
+from sampler.sources.web.fields import Attribute, at
 from sampler.sources.web.listing import (
     FAILED,
     GONE,
@@ -29,7 +30,7 @@ from sampler.sources.web.listing import (
 from sampler.sources.web.options import Tally, WebOptions
 from sampler.sources.wrappers import CachedSource
 
-#: An account as it is cached: its `id`, and its `state` and `row` if it has them.
+#: An account as it is cached: its `id`, and any `state`, `row`, `counts` and `remote`.
 Kept = dict[str, Any]
 
 
@@ -45,6 +46,10 @@ class WebSource(CachedSource):
     # What to add to an error about a start that was not found.
     start_advice = ""
     id_pattern = ".+"
+    # What the nodes are called whose lists the service knows whole.
+    noun = "accounts"
+    # Where a profile has the lengths of its outgoing and incoming lists, if it does.
+    count_paths: tuple[str, ...] = ()
 
     def __init__(
         self, server: str, offered: Mapping[str, Attribute], attributes: Names, **options: Any
@@ -62,15 +67,17 @@ class WebSource(CachedSource):
         )
         if self.columns and not self.schema.columns:
             raise ParameterError("Names are read only along with others. Add one.")
+        most = self.options.max_neighbors
+        self.open_nodes = f"{self.noun} with open lists of at most {most:,} links each"
         self.tally = Tally()
         self._open: Connection | None = None
         self._forget_run()
 
     @abstractmethod
-    def _neighbors_url(self, node: Hashable) -> str: ...
+    def _list_url(self, node: Hashable, incoming: bool) -> str: ...
 
     @abstractmethod
-    def _read_neighbors(self, reply: Reply) -> KeptPage: ...
+    def _read_list(self, incoming: bool, reply: Reply) -> KeptPage: ...
 
     @abstractmethod
     def _accounts_url(self, nodes: Sequence[Hashable]) -> str: ...
@@ -82,6 +89,10 @@ class WebSource(CachedSource):
     @abstractmethod
     def _identify(self, account: Any) -> tuple[Any, str | None]:
         """The account's id, and GONE, OPTED_OUT, HIDDEN or None."""
+
+    def _is_remote(self, account: Any) -> bool:
+        """Whether the server knows only a part of the account's lists."""
+        return False
 
     def _start_url(self, start: Hashable) -> str:
         return self._accounts_url([start])
@@ -155,25 +166,62 @@ class WebSource(CachedSource):
         return node in self._connection.opt_outs
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
+        return self._listed(node, False, self.options.max_neighbors).copy()
+
+    def incoming(self, node: Hashable) -> list[Hashable]:
+        return self._listed(node, True, self.options.max_neighbors).copy()
+
+    def link_counts(self, node: Hashable) -> Sequence[int] | None:
         self._recall_opt_outs([node])
-        linked: list[Hashable] = []
-        listing = Listing(self._neighbors_url(node), self._read_neighbors, self._connection)
-        while listing.next_url and node not in self._states:
-            page = listing.read_page((url, self._read_neighbors) for url in reversed(self._lists))
-            if listing.has_read:
-                self._lists[listing.urls[0]] = None
+        if self.count_paths and self.batch and not (node in self._counts or self.is_closed(node)):
+            kept = self._connection.cache.get(_account_key(node)) or {}
+            if "row" in kept and "counts" not in kept:  # as release 0.1.0 stored it
+                self._fetch_accounts([node])
+            self._read_batch([node])
+        return self._counts.get(node)
+
+    def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
+        linked = self._listed(node, incoming, position + 1)
+        if not (linked or self._listed(node, not incoming, 1) or self.is_closed(node)):
+            # Links that are counted and never shown are hidden, whatever the profile says.
+            self._learn({"id": node, "state": HIDDEN})
+            self.tally.hidden_lists.add(node)
+        return linked[position] if position < len(linked) else None
+
+    def is_closed(self, node: Hashable) -> bool:
+        known = (self._states, self._remote, self.tally.cut_lists, self.tally.failed)
+        is_hub = max(self._counts.get(node, [0])) > self.options.max_neighbors
+        return is_hub or any(node in each for each in known)
+
+    def _listed(self, node: Hashable, incoming: bool, wanted: int) -> list[Hashable]:
+        """A list, read on until it has so many entries."""
+        self._recall_opt_outs([node])
+        if (node, incoming) not in self._listings:
+            read = partial(self._read_list, incoming)
+            listing = Listing(self._list_url(node, incoming), read, self._connection)
+            self._listings[node, incoming] = listing, []
+        (listing, linked), most = self._listings[node, incoming], self.options.max_neighbors
+        while listing.next_url and node not in self._states and len(linked) < min(wanted, most):
+            page = listing.read_page(self._list_probes(incoming))
             self._learn({"id": node, "state": page.get("state")})
-            room = self.options.max_neighbors - len(linked)
+            room = most - len(linked)
             linked += self._take_in(page, room)
-            if len(linked) == self.options.max_neighbors:
-                if listing.next_url or len(present(page)) > room:
-                    self.tally.cut_lists.add(node)
-                break
+            if len(linked) == most and (listing.next_url or len(present(page)) > room):
+                self.tally.cut_lists.add(node)
         if listing.failed:
             self.tally.failed.add(node)
         if self._states.get(node) == HIDDEN:
             self.tally.hidden_lists.add(node)
         return [] if node in self._states else linked
+
+    def _list_probes(self, incoming: bool) -> Iterator[Probe]:
+        for (_, side), (listing, _) in reversed(self._listings.items()):
+            if side == incoming and listing.has_read:
+                yield listing.urls[0], partial(self._read_list, incoming)
+
+    def _list_urls(self, node: Hashable) -> list[str]:
+        sides = (False, True) if "incoming" in self.capabilities else (False,)
+        return [self._list_url(node, incoming) for incoming in sides]
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         self._recall_opt_outs(nodes)
@@ -194,8 +242,10 @@ class WebSource(CachedSource):
     def _forget_run(self) -> None:
         self._rows: dict[Hashable, Row] = {}
         self._states: dict[Hashable, str] = {}
-        # The first pages that this run has read, as the keys of a dict.
-        self._lists: dict[str, None] = {}
+        self._counts: dict[Hashable, list[int]] = {}
+        self._remote: set[Hashable] = set()
+        # By node and direction, each list that this run has begun, with its entries so far.
+        self._listings: dict[tuple[Hashable, bool], tuple[Listing, list[Hashable]]] = {}
         self.tally.forget_accounts()
 
     def _find_start(self, start: Hashable) -> Kept:
@@ -253,6 +303,10 @@ class WebSource(CachedSource):
         node, state = account["id"], account.get("state")
         if "row" in account:
             self._rows.setdefault(node, account["row"])
+        if account.get("counts"):
+            self._counts.setdefault(node, account["counts"])
+        if account.get("remote"):
+            self._remote.add(node)
         if state and not self.is_excluded(node):
             self._states[node] = state
             self.tally.opted_out += state == OPTED_OUT
@@ -266,17 +320,18 @@ class WebSource(CachedSource):
             self._learn({"id": node, "state": OPTED_OUT})
 
     def _opt_out(self, node: Hashable) -> None:
-        if self._connection.opt_outs.add(node, self._neighbors_url(node)):
+        if self._connection.opt_outs.add(node, self._list_urls(node)):
             # This run may have used what is now erased, so it is made again.
             self._states[node] = OPTED_OUT
             self._connection.client.pause()
 
     def _hide_list(self, node: Hashable) -> None:
-        connection, url = self._connection, self._neighbors_url(node)
-        if "accounts" in (connection.cache.get(url) or {}):
-            pages = dict.fromkeys(connection.opt_outs.pages_of(url))
-            connection.cache.erase(pages | {url: {"state": HIDDEN}})
-            connection.client.pause()
+        connection = self._connection
+        for url in self._list_urls(node):
+            if "accounts" in (connection.cache.get(url) or {}):
+                pages = dict.fromkeys(connection.opt_outs.pages_of(url))
+                connection.cache.erase(pages | {url: {"state": HIDDEN}})
+                connection.client.pause()
 
     def _kept(self, account: Any, with_row: bool = True) -> Kept:
         node, state = self._identify(account)
@@ -292,6 +347,11 @@ class WebSource(CachedSource):
         kept: Kept = {"id": node, "state": state} if state else {"id": node}
         if with_row and state not in (GONE, OPTED_OUT):
             kept["row"] = {name: each.cell(account) for name, each in self.columns.items()}
+            counts = [at(account, path) for path in self.count_paths]
+            if counts:
+                kept["counts"] = counts if all(type(n) is int and n >= 0 for n in counts) else None
+            if self._is_remote(account):
+                kept["remote"] = True
         return kept
 
     def _kept_accounts(self, reply: Reply) -> list[Kept]:

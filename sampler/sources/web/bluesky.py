@@ -46,7 +46,7 @@ class BlueskySource(WebSource):
     """Whom the accounts of Bluesky follow.
 
     Sample it with `crawl`, which gives it a cache. Ids are DIDs, and the start may be a handle.
-    Only outgoing follows are crawled, so there are no weights. An account with the label
+    Only `poll` reads followers too, and so gives estimates. An account with the label
     `!no-unauthenticated` has opted out, and is left out. This source was checked against the
     service's specification on a stand-in server, and has not been run against the live service.
 
@@ -68,7 +68,8 @@ class BlueskySource(WebSource):
         The most requests in a second. The default is 5 for Bluesky, and else 1. A limit that the
         server announces also holds.
     max_neighbors : int
-        The most follows that are read for each account, in the server's order. The default is 500.
+        The most entries that are read of a list, in the server's order. The default is 500.
+        `poll` leaves out the accounts that have a longer one.
     max_requests : int
         Stop after this many requests, with retries and redirects. The same call then continues the
         crawl. By default there is no limit.
@@ -98,18 +99,26 @@ class BlueskySource(WebSource):
     service = "bluesky"
     batch = 25
     id_pattern = "did:.+"
+    capabilities = frozenset({"incoming"})
+    count_paths = ("followsCount", "followersCount")
 
     def __init__(
         self, server: str = PUBLIC_SERVER, attributes: Names = DEFAULT_ATTRIBUTES, **options: Any
     ) -> None:
         super().__init__(server, IN_LISTS | IN_PROFILES, attributes, **{"rate": 5, **options})
 
-    def _neighbors_url(self, node: Hashable) -> str:
+    def _list_url(self, node: Hashable, incoming: bool) -> str:
+        graph, query = (
+            f"{self.server.address}/xrpc/app.bsky.graph",
+            f"actor={quoted(node)}&limit=100",
+        )
         return (
-            f"{self.server.address}/xrpc/app.bsky.graph.getFollows?actor={quoted(node)}&limit=100"
+            f"{graph}.getFollowers?{query}&sort=latest"
+            if incoming
+            else f"{graph}.getFollows?{query}"
         )
 
-    def _read_neighbors(self, reply: Reply) -> KeptPage:
+    def _read_list(self, incoming: bool, reply: Reply) -> KeptPage:
         if reply.status == 400 and (
             str(at(reply.body, "message")).startswith("Actor not found")
             or at(reply.body, "error") in ("AccountTakedown", "AccountDeactivated")
@@ -120,7 +129,7 @@ class BlueskySource(WebSource):
             return {"state": state}
         cursor = at(reply.body, "cursor")
         return self._page(
-            list_at(reply.body, "follows"),
+            list_at(reply.body, "followers" if incoming else "follows"),
             with_rows=self.columns.keys() <= IN_LISTS.keys(),
             next_url=with_parameter(reply.url, "cursor", cursor) if cursor else None,
         )

@@ -132,9 +132,9 @@ class OptOuts:
         for key, reply in replies.items():
             self._index(key, reply)
 
-    def add(self, node: Hashable, list_url: str) -> bool:
-        """Erase the account's attributes and its list. True if the cache had either."""
-        changes: dict[str, Any] = dict.fromkeys(self.pages_of(list_url))
+    def add(self, node: Hashable, list_urls: list[str]) -> bool:
+        """Erase the account's attributes and its lists. True if the cache had any."""
+        changes: dict[str, Any] = {key: None for url in list_urls for key in self.pages_of(url)}
         for key in set(self._places.pop(node, ())) - changes.keys():
             if "accounts" in (reply := self._cache.get(key) or {}):
                 others = [each for each in reply["accounts"] if each["id"] != node]

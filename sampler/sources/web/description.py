@@ -58,6 +58,14 @@ class Accounts:
 
 
 @dataclass(frozen=True)
+class Counts:
+    """Where a node's profile has the length of each list."""
+
+    neighbors: str
+    incoming: str
+
+
+@dataclass(frozen=True)
 class Token:
     env: str
     header: str = "Authorization"
@@ -69,6 +77,8 @@ class Description:
     server: str
     neighbors: Paged
     version: int = VERSION
+    incoming: Paged | None = None
+    counts: Counts | None = None
     nodes: Accounts | None = None
     search: Search | None = None
     token: Token | None = None
@@ -88,7 +98,8 @@ class Description:
 
     @property
     def lists_have_attributes(self) -> bool:
-        return all(each.has_attributes for each in (self.neighbors, self.search) if each)
+        lists = (self.neighbors, self.incoming, self.search)
+        return all(each.has_attributes for each in lists if each)
 
 
 def read_description(path: Path) -> Description:
@@ -143,10 +154,16 @@ def _check(api: Description) -> None:
     for name in (name for name in names if names.count(name) > 1):
         raise ParameterError(f"Attribute {name!r} is named twice. Give it one kind.")
     _check_paged("neighbors", api.neighbors, [{"id"}])
+    if api.incoming:
+        _check_paged("incoming", api.incoming, [{"id"}])
+        if not api.directed:
+            raise ParameterError("Mutual links need one list. Leave out incoming or directed.")
+    elif api.counts:
+        raise ParameterError("counts serve a walk in both directions. Add incoming.")
     if api.nodes:
         _check_url("nodes", api.nodes.url, [{"id"}, {"ids"}])
         require_whole("nodes.batch", api.nodes.batch, 1)
-    elif (names or api.opt_out or api.hidden) and not api.lists_have_attributes:
+    elif (names or api.opt_out or api.hidden or api.counts) and not api.lists_have_attributes:
         raise ParameterError("No reply has the attributes. Add nodes, or has_attributes: true.")
     if api.search:
         _check_paged("search", api.search, [{"column", "value"}, {"value"}])

@@ -27,13 +27,18 @@ def _hashtags(note: str) -> list[str]:
     return mastodon_hashtags(_plain(note))
 
 
+def _lives_elsewhere(account: Any) -> bool:
+    return "@" in str(at(account, "acct"))
+
+
 def _has_opted_out(account: Any) -> bool:
     texts = f"{at(account, 'note')} {at(account, 'fields.name')} {at(account, 'fields.value')}"
     if at(account, "noindex") or re.search(r"(?i)[#\uff03]nobots?\b", _plain(texts)):
         return True
     # A server sends noindex for its own accounts only.
-    is_remote = "@" in str(at(account, "acct"))
-    return is_remote and not (at(account, "indexable") or at(account, "discoverable"))
+    return _lives_elsewhere(account) and not (
+        at(account, "indexable") or at(account, "discoverable")
+    )
 
 
 ATTRIBUTES = {
@@ -58,7 +63,7 @@ class MastodonSource(WebSource):
 
     Sample it with `crawl`, which gives it a cache. A crawl sees one server's view: the ids are that
     server's, and its lists for remote accounts are incomplete. The start may be written
-    `@user@host`. Only outgoing follows are crawled, so there are no weights. This source was
+    `@user@host`. Only `poll` gives estimates, which describe the local accounts. This source was
     checked against the service's specification on a stand-in server, and has not been run against
     the live service.
 
@@ -92,14 +97,20 @@ class MastodonSource(WebSource):
         "with --server."
     )
     id_pattern = "[^@/]+"
+    capabilities = frozenset({"incoming"})
+    noun = "local accounts"
+    count_paths = ("following_count", "followers_count")
 
     def __init__(self, server: str, attributes: Names = DEFAULT_ATTRIBUTES, **options: Any) -> None:
         super().__init__(server, ATTRIBUTES, attributes, **{"rate": 1, **options})
 
-    def _neighbors_url(self, node: Hashable) -> str:
-        return f"{self._accounts_url([node])}/following?limit=80"
+    def _list_url(self, node: Hashable, incoming: bool) -> str:
+        return f"{self._accounts_url([node])}/{'followers' if incoming else 'following'}?limit=80"
 
-    def _read_neighbors(self, reply: Reply) -> KeptPage:
+    def _is_remote(self, account: Any) -> bool:
+        return _lives_elsewhere(account)
+
+    def _read_list(self, incoming: bool, reply: Reply) -> KeptPage:
         if _is_gone(reply):
             return {"state": GONE}
         reply.require_success()
