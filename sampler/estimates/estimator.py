@@ -1,32 +1,29 @@
-"""Tables of estimates, with an interval only where the sample can support one."""
+"""Choose the evidence for an estimate, and say what its interval must allow for."""
 
+from collections.abc import Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 
-from sampler.errors import CapabilityError, unknown_name
+from sampler.checks import require_number
+from sampler.errors import CapabilityError, ParameterError
 from sampler.estimates import evidence
 from sampler.estimates.canvassing import Canvassed
 from sampler.estimates.designs import Design, Even, Walked
-from sampler.estimates.evidence import Weighted
-from sampler.estimates.intervals import mean_bounds, share_bounds, tail_weight
-from sampler.estimates.mixing import is_sticky, keeps_to_one_value, lingers
-from sampler.estimates.values import declared_kind, indicators, measured, resolve_kind
+from sampler.estimates.mixing import PARTS, list_memory, network_size, value_memory
+from sampler.estimates.neighbors import Neighbors
+from sampler.estimates.tables import FEWEST_NODES, Basis, refused, side_by_side, table, withheld
+from sampler.estimates.values import declared_kind, indicators
+from sampler.estimates.variables import Variable, variable_of
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.features import as_numbers
 from sampler.graph.infer import is_date
 
-COLUMNS = ["estimate", "low", "high", "effective_size", "note"]
-FEWEST_NODES = 30
-#: A mean has no bound for nodes out of reach, so they must be this rare.
-NEGLIGIBLE_SHARE = 0.01
-#: Beyond this `tail_weight`, a mean rests on values that most samples lack.
-HEAVIEST_TAIL = 0.8
-#: So many nodes with a value tell half of what there is to know about their weights.
-TELLING_HOLDERS = 10
+#: A recode does without the neighbors if it is unsure of a larger share of them.
+MOST_UNSURE = 0.05
 
 
 class Estimator:
@@ -36,60 +33,168 @@ class Estimator:
         if type(design) is Design:
             raise CapabilityError(
                 "This sample cannot stand for its network, because its method leans to some nodes "
-                "by unknown amounts. Draw one with poll, random_walk or uniform."
+                "by unknown amounts. Draw one with poll, canvass, random_walk or uniform."
             )
         self.own, self.graph, self.design = own, graph, design
         self.walk = design if isinstance(design, Walked) else None
         self.refusal = None if isinstance(design, Even | Canvassed) else design.why_no_weights()
 
-    def column(self, column: Any, kind: str | None) -> pd.DataFrame:
-        name = column if isinstance(column, str) else None
-        if name is not None and name not in self.own:
-            raise unknown_name("column", name, self.own.columns)
-        cells = measured(column, self.own.index) if name is None else self.own[name]
-        kind = resolve_kind(cells, kind, declared_kind(self.graph, name) if name else None)
-        if self.refusal:
-            labels = ["mean"] if kind == "numeric" else indicators(cells, kind).labels
-            return _refused(labels[:-1] or labels, self.refusal)
-        doubt = self.doubt or self._doubt_about(cells, kind)
-        if self.walk and kind == "categorical" and not doubt and keeps_to_one_value(cells):
-            doubt = "the walk hardly ever left one value, and the others may be a closed group"
-        seen, values, note = self._evidence(cells, name, kind)
-        if kind == "numeric" and is_date(cells):
-            note = "in days since 1970"
-        tables = [self._shares(seen, values, kind, doubt)]
-        if kind == "numeric":
-            remainders: np.ndarray | float = 0.0
-            if self.walk and name and values is not cells:
-                lost = self.walk.around.neighbors.remainders.get(name, np.zeros(len(cells)))
-                remainders = evidence.of_walk(self.walk).weights @ lost
-            tables.insert(0, self._mean(seen, as_numbers(values), doubt, remainders))
-        table = pd.concat(tables) if len(tables[-1]) else tables[0]
-        return table.assign(note=table["note"].replace("", note)).rename_axis(cells.name)
+    def estimate(
+        self, column: Any, kind: str | None, by: Any, quantiles: Any, confidence: float
+    ) -> pd.DataFrame:
+        require_number("confidence", confidence, 0.5, 1, below=True)
+        shares = [] if quantiles is None else np.ravel(quantiles).tolist()
+        for share in shares:
+            require_number("quantiles", share, 0, 1, above=True, below=True)
+        if column is None and (shares or by is not None):
+            raise ParameterError("by and quantiles need a column to estimate. Name one.")
+        level = (1 + confidence) / 2
+        if column is None:
+            rows = self._network(level)
+        else:
+            asked = self._variable(column, kind or ("numeric" if shares else None))
+            if shares and asked.kind != "numeric":
+                raise ParameterError("Only numbers have quantiles. Leave out kind or quantiles.")
+            rows = self._column(asked, None if by is None else self._groups(by), shares, level)
+        if self.walk and self.walk.describes:
+            rows["note"] = rows["note"].replace("", f"among {self.walk.describes}")
+        return rows
 
-    def network(self) -> pd.DataFrame:
-        labels = ["nodes", "mean degree"]
-        if self.refusal or self.walk is None:
-            return _refused(labels, self.refusal or "uniform nodes show no links; use poll")
-        degrees = self.walk.lists.sum(axis=1)
-        doubt = self.doubt or self._doubt_about(pd.Series(degrees, name="degree"), "numeric")
-        seen = evidence.of_walk(self.walk)
+    def _variable(self, column: Any, kind: str | None) -> Variable:
+        return variable_of(column, kind, self.own, self.graph, self._neighbors)
+
+    def _groups(self, by: Any) -> Variable:
+        if (groups := self._variable(by, None)).kind != "numeric":
+            return groups
+        if 2 * groups.own.nunique() > len(self.own):
+            raise ParameterError(
+                f"by has {groups.own.nunique():,} different numbers. Give a function that sorts "
+                "them into groups, such as lambda row: row['age'] >= 30."
+            )
+        return self._variable(by, "categorical")
+
+    def _column(
+        self, asked: Variable, by: Variable | None, quantiles: Sequence[float], level: float
+    ) -> pd.DataFrame:
+        variables = [asked] if by is None else [asked, by]
+        if self.refusal:
+            labels = ["mean"] if asked.kind == "numeric" else indicators(asked.own, asked.kind)[1]
+            return refused(labels[:-1] or labels, self.refusal)
+        basis, cells, note = self._basis(variables, level)
+        is_own = cells[0] is asked.own
+        slack = np.broadcast_to(0.0 if is_own else asked.slack, len(cells[0]))
+
+        def rows(basis: Basis, members: Any, sampled: Any, lost: Any = 0.0) -> pd.DataFrame:
+            values = cells[0].iloc[members]
+            found = basis.shares(values, asked.kind, asked.own.iloc[sampled])
+            if asked.kind != "numeric":
+                return found
+            numbers = as_numbers(values)
+            tables = [basis.mean(numbers, lost), found]
+            tables[1:1] = [basis.quantiles(numbers, slack[members], quantiles)] if quantiles else []
+            return pd.concat([each for each in tables if len(each)])
+
+        if by is None:
+            lost = 0.0 if is_own else self._remainders(asked)
+            found = rows(basis, slice(None), slice(None), lost)
+            if isinstance(self.design, Canvassed) and asked.kind != "numeric":
+                found = self._with_bounds_of_canvass(self.design, found, cells[0], asked.kind)
+            found = found.set_axis(found.index.infer_objects()).rename_axis(asked.own.name)
+        else:
+            groups, (held, names) = {}, indicators(by.own, by.kind)
+            matrix, labels = indicators(cells[1], by.kind)
+            sampled = dict(zip(names, held.T.tolil().rows, strict=True))
+            members, sizes = matrix.T.tolil().rows, basis.seen.node_weights @ matrix
+            for place in np.argsort(-sizes, kind="stable")[: np.count_nonzero(sizes)]:
+                if own := sampled.get(labels[place]):
+                    part = basis.within(np.array(members[place]), len(own) / len(self.own))
+                    groups[labels[place]] = rows(part, members[place], own)
+            found = side_by_side(groups, [by.own.name, asked.own.name])
+        note = "in days since 1970" if asked.kind == "numeric" and is_date(asked.own) else note
+        return found.assign(note=found["note"].replace("", note))
+
+    def _with_bounds_of_canvass(
+        self, design: Canvassed, rows: pd.DataFrame, cells: pd.Series, kind: str
+    ) -> pd.DataFrame:
+        matrix, labels = indicators(cells, kind)
+        if (bounds := design.share_bounds(matrix)) is None:
+            return rows
+        found = table(labels, np.nan, *bounds, np.nan).reindex(rows.index)
+        return rows.assign(low=found["low"], high=found["high"], note=design.note)
+
+    def _network(self, level: float) -> pd.DataFrame:
+        labels, walk = ["nodes", "mean degree"], self.walk
+        if self.refusal or walk is None or not walk.whole_lists:
+            return refused(labels, self.refusal or "this takes a walk over whole, mutual lists")
+        degrees = walk.lists.sum(axis=1)
+        basis = self._allowing(
+            evidence.of_walk(walk), level, [Variable("numeric", pd.Series(degrees))]
+        )
         if (listed := self._neighbor_degrees[0]) is not None:
-            seen, degrees = evidence.of_neighbors(self.walk), listed
-        size = _refused(labels[:1], "the walk seldom met a node twice; crawl more")
-        if self.walk.skips_nodes:
-            size = _refused(labels[:1], "the walk passed through many excluded nodes")
-        if found := self.walk.network_size:
-            size = _table(labels[:1], *found, np.nan, doubt or self._unreached_doubt)
-        return pd.concat([size, self._mean(seen, degrees, doubt).set_axis(labels[1:])])
+            basis, degrees = replace(basis, seen=evidence.of_neighbors(walk)), listed
+        size = refused(labels[:1], "the walk seldom met a node twice; crawl more")
+        if walk.skips_nodes:
+            size = refused(labels[:1], "the walk passed through many excluded nodes")
+        if walk.network_size and (found := network_size(walk.visits(PARTS), walk.lists, level)):
+            slow = "the walk forgets too slowly to tell a size; crawl more" * (
+                basis.stay > 1 / PARTS
+            )
+            size = withheld(
+                table(labels[:1], *found, np.nan), basis.doubt or slow or basis.reach_doubt
+            )
+        return pd.concat([size, basis.mean(degrees).set_axis(labels[1:])])
+
+    def _basis(self, variables: list[Variable], level: float) -> tuple[Basis, list[pd.Series], str]:
+        """The best of what was seen, with each variable's cells at the nodes that it weighs."""
+        own, walk = [each.own for each in variables], self.walk
+        around = [each.around for each in variables if each.around is not None]
+        is_known = len(around) == len(variables)
+        unsure = variables[0].unsure | variables[-1].unsure
+        if isinstance(self.design, Canvassed):
+            seen = evidence.Weighted(self.design.seen.parts, False)
+            if not is_known or (seen.node_weights * unsure).sum() > MOST_UNSURE:
+                raise CapabilityError(
+                    "A canvass estimates only the categories, tags and numbers that come with the "
+                    "lists, since its own nodes are chosen for their links. Use poll for the rest."
+                )
+            return self._allowing(seen, level, variables), around, ""
+        if walk is None:
+            return self._allowing(evidence.of_even(len(self.own)), level, variables), own, ""
+        basis = self._allowing(evidence.of_walk(walk), level, variables)
+        if not is_known:
+            return basis, own, ""
+        if walk.skips_nodes:
+            return basis, own, "neighbors were not used, as many are excluded"
+        degrees, note = self._neighbor_degrees
+        if degrees is not None:
+            seen = evidence.of_neighbors(walk)
+            if (doubted := float((seen.node_weights * unsure).sum())) <= MOST_UNSURE:
+                return replace(basis, seen=seen, unsure=doubted), around, note
+        elif len(variables) == 1 and variables[0].kind != "numeric" and not np.any(unsure):
+            cells = [own[0].astype(object).reset_index(drop=True), around[0].astype(object)]
+            return replace(basis, seen=evidence.of_link_ends(walk)), [pd.concat(cells)], note
+        return basis, own, note
+
+    def _allowing(self, seen: evidence.Weighted, level: float, variables: list[Variable]) -> Basis:
+        if self.walk is None:
+            return Basis(seen, level, self._doubt, self._unseen, 0.0, 0.0)
+        memory = max(self._memory, *(value_memory(each.own, each.kind) for each in variables))
+        stay = 2 * memory / len(self.own)  # to go there, and to come back
+        return Basis(seen, level, self._doubt, 1.0, self.walk.out_of_reach or 0.0, stay)
+
+    def _remainders(self, asked: Variable) -> np.ndarray | float:
+        seen = self._neighbors
+        if seen is None or not np.any(asked.slack):
+            return 0.0
+        lost = seen.remainders[str(asked.own.name)]
+        return evidence.of_walk(self.walk).weights @ lost if self.walk else lost
 
     @cached_property
-    def doubt(self) -> str:
+    def _doubt(self) -> str:
         """Why no estimate from this sample gets an interval, or the empty text."""
-        n = len(self.own)
         if isinstance(self.design, Canvassed):
             return self.design.note
-        if n < FEWEST_NODES and self._unseen:
+        if len(self.own) < FEWEST_NODES and self._unseen:
             return f"the sample is too small; draw at least {FEWEST_NODES} nodes"
         if self.walk is None:
             return ""
@@ -97,133 +202,36 @@ class Estimator:
             return "the steps of several walkers are mingled; use poll"
         if self.walk.too_small:
             return f"{self.walk.too_small}; crawl more"
-        if lingers(self.walk.lists):
+        # Variances from one series need a memory well below the root of its length.
+        if 3 * self._list_memory > np.sqrt(len(self.own)):
             return "the walk lingers in communities and has not mixed; crawl more"
-        schema, target = self.graph.schema, self.graph.targets.classification
-        for name in dict.fromkeys([*schema.discrete, *schema.numeric, *filter(None, [target])]):
-            cells = self.own[name]
-            if doubt := self._doubt_about(cells, declared_kind(self.graph, name) or ""):
-                return doubt
         return ""
 
-    def _doubt_about(self, cells: pd.Series, kind: str) -> str:
-        if self.walk is None:
-            return ""
-        if kind == "numeric":
-            ranks = pd.Series(as_numbers(cells)).rank(pct=True).fillna(0.5)
-            values = sparse.csr_array((ranks - ranks.mean()).to_numpy()[:, None])
-        else:
-            values = indicators(cells, kind).matrix
-        if not is_sticky(values):
-            return ""
-        return f"{cells.name} comes in long runs, so the walk has not mixed; crawl more"
+    @cached_property
+    def _list_memory(self) -> float:
+        return list_memory(self.walk.lists) if self.walk and self.walk.whole_lists else 1.0
+
+    @cached_property
+    def _memory(self) -> float:
+        """A walk that is slow in any respect may be slow in one that no column shows."""
+        schema, target = self.graph.schema, self.graph.targets.classification
+        names = dict.fromkeys([*schema.discrete, *schema.numeric, *filter(None, [target])])
+        kinds = {name: declared_kind(self.graph, name) or "" for name in names}
+        return max([self._list_memory, *(value_memory(self.own[n], k) for n, k in kinds.items())])
 
     @property
     def _unseen(self) -> float:
-        """The factor by which having seen part of all nodes shrinks a variance."""
         population = self.design.population if isinstance(self.design, Even) else None
         return max(1 - len(self.own) / population, 0.0) if population else 1.0
 
     @property
-    def _unreached(self) -> float:
-        return (self.walk and self.walk.out_of_reach) or 0.0
-
-    @property
-    def _unreached_doubt(self) -> str:
-        if self._unreached <= NEGLIGIBLE_SHARE:
-            return ""
-        return f"{self._unreached:.0%} of the nodes are out of reach; sample the largest component"
+    def _neighbors(self) -> Neighbors | None:
+        if isinstance(self.design, Canvassed):
+            return self.design.seen
+        if self.walk is None or self.refusal or not self.walk.whole_lists:
+            return None
+        return None if (seen := self.walk.around.neighbors).profiles.empty else seen
 
     @cached_property
     def _neighbor_degrees(self) -> tuple[np.ndarray | None, str]:
         return evidence.neighbor_degrees(self.walk, self.own) if self.walk else (None, "")
-
-    def _evidence(
-        self, cells: pd.Series, name: str | None, kind: str
-    ) -> tuple[Weighted, pd.Series, str]:
-        """The best of what was seen of a column, with the cells of the nodes that it weighs."""
-        if isinstance(self.design, Canvassed):
-            return Weighted(self.design.seen.parts, False), self.design.seen.profiles[name], ""
-        if self.walk is None:
-            return evidence.of_even(len(cells)), cells, ""
-        neighbors = self.walk.around.neighbors
-        profiles = neighbors.profiles
-        if name is None or name not in profiles or profiles.empty:
-            return evidence.of_walk(self.walk), cells, ""
-        if name in neighbors.altered and kind != declared_kind(self.graph, name):
-            return evidence.of_walk(self.walk), cells, ""
-        if self.walk.skips_nodes:
-            return (
-                evidence.of_walk(self.walk),
-                cells,
-                "neighbors were not used, as many are excluded",
-            )
-        degrees, note = self._neighbor_degrees
-        if degrees is not None:
-            return evidence.of_neighbors(self.walk), profiles[name], note
-        if kind == "numeric":
-            return evidence.of_walk(self.walk), cells, note
-        both = pd.concat(
-            [cells.astype(object).reset_index(drop=True), profiles[name].astype(object)]
-        )
-        return evidence.of_link_ends(self.walk), both, note
-
-    def _shares(self, seen: Weighted, cells: pd.Series, kind: str, doubt: str) -> pd.DataFrame:
-        matrix, labels = indicators(cells, kind)
-        spread = seen.shares(matrix, exclusive=kind == "categorical").shrunk(self._unseen)
-        share, nodes = spread.estimate, ~cells.index.duplicated()
-        holders = matrix[nodes].sum(axis=0)
-        # Until several nodes have shown a value, the next one to do so may be as heavy as any.
-        untold = TELLING_HOLDERS / (TELLING_HOLDERS + np.minimum(holders, nodes.sum() - holders))
-        heavy = untold * self._unseen * (seen.node_weights**2).sum()
-        usual = spread.variance.sum() / max(share @ (1 - share), 1e-12)
-        low, high = share_bounds(spread, np.maximum(heavy, usual))
-        if self._unseen:  # a value is listed because a node has it, so one node proves nothing
-            low[holders < 2] = 0
-        low, high = low * (1 - self._unreached), high + (1 - high) * self._unreached
-        table = _table(
-            labels, share, low, high, _ratio(share * (1 - share), spread.variance), doubt
-        )
-        return table[share > 0].sort_values("estimate", ascending=False, kind="stable")
-
-    def _mean(
-        self, seen: Weighted, numbers: np.ndarray, doubt: str, remainders: np.ndarray | float = 0.0
-    ) -> pd.DataFrame:
-        present = np.flatnonzero(~np.isnan(numbers) & (seen.node_weights > 0))
-        if not len(present):
-            return _refused(["mean"], "no node that was seen has a value")
-        seen, numbers = seen.only(present), numbers[present]
-        # Centered and scaled, so that squaring loses nothing and the longer tail is the upper one.
-        center = np.median(numbers)
-        unit = max(numbers.max() - center, numbers.min() - center, key=abs) or 1.0
-        scaled, weights = (numbers - center) / unit, seen.node_weights
-        spread = seen.mean(scaled, remainders / unit).shrunk(self._unseen)
-        if self._unseen and not doubt:
-            if len(present) < FEWEST_NODES:
-                doubt = f"fewer than {FEWEST_NODES} nodes have a value; draw more"
-            elif not scaled.any():
-                doubt = "all values seen are equal, which says nothing of the rare others"
-            elif min(tail_weight(scaled), tail_weight(spread.influence[:, 0])) > HEAVIEST_TAIL:
-                doubt = "a few huge values decide this mean; estimate its logarithm, or a share"
-        bounds = np.sort(center + unit * np.array(mean_bounds(spread)), axis=0)
-        found = center + unit * spread.estimate, *bounds
-        effective = _ratio(weights @ (scaled - spread.estimate) ** 2, spread.variance)
-        return _table(["mean"], *found, effective, doubt or self._unreached_doubt)
-
-
-def _ratio(top: Any, bottom: np.ndarray) -> np.ndarray:
-    return top / np.where(bottom > 1e-24, bottom, np.nan)
-
-
-def _table(labels: list[Any], *columns: Any) -> pd.DataFrame:
-    """`columns` are those of `COLUMNS`, with a doubt for the note. A doubt blanks the interval."""
-    *numbers, doubt = columns
-    if doubt:
-        numbers[1:] = [np.nan] * 3
-    cells = [*numbers, doubt and f"cannot tell: {doubt}"]
-    index = pd.Index(labels, dtype=object, tupleize_cols=False)
-    return pd.DataFrame(dict(zip(COLUMNS, cells, strict=True)), index)
-
-
-def _refused(labels: list[Any], reason: str) -> pd.DataFrame:
-    return _table(labels, *[np.nan] * 4, reason)

@@ -40,7 +40,7 @@ class Weighted:
             estimates.append(spread.estimate)
             variances.append(spread.variance)
         estimate, variance = np.concatenate(estimates), np.concatenate(variances)
-        return Spread(estimate, variance, spread.multiple, np.empty((0, len(estimate))))
+        return Spread(estimate, variance, spread.freedom)
 
     def _replicates(self, values: sparse.csr_array, exclusive: bool) -> Iterator[np.ndarray]:
         totals = _totals(self.weights)

@@ -1,4 +1,4 @@
-"""95% intervals from the influence that each stretch of a sample has on an estimate."""
+"""Intervals from the influence that each stretch of a sample has on an estimate."""
 
 from typing import NamedTuple
 
@@ -7,20 +7,17 @@ from scipy.special import betaincinv, ndtri, stdtrit
 
 #: The slow waves whose power gives a walk's variance. Few of them are robust to a long memory.
 WAVES = 8
-UPPER = 0.975
 
 
 class Spread(NamedTuple):
-    """Estimates, their variances, and the standard errors that a 95% margin takes."""
+    """Estimates, their variances, and the degrees of freedom of those."""
 
     estimate: np.ndarray
     variance: np.ndarray
-    multiple: float
-    #: What each stretch adds to each estimate. Shares, which may be many, keep no rows of it.
-    influence: np.ndarray
+    freedom: int
 
     def shrunk(self, factor: float) -> "Spread":
-        return self._replace(variance=self.variance * factor, influence=self.influence * factor)
+        return self._replace(variance=self.variance * factor)
 
 
 def leaving_out(sums: np.ndarray) -> np.ndarray:
@@ -42,40 +39,58 @@ def jackknife(replicates: np.ndarray, is_walk: bool) -> Spread:
     if is_walk:
         waves = np.cos(np.pi * np.outer(np.arange(1, WAVES + 1), (np.arange(n) + 0.5) / n))
         variance, freedom = np.maximum(variance, 2 * ((waves @ influence) ** 2).mean(axis=0)), WAVES
-    multiple = float(stdtrit(freedom, UPPER))
-    return Spread(estimate, variance, multiple, influence)
+    return Spread(estimate, variance, freedom)
 
 
-def share_bounds(spread: Spread, one_node: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Beta quantiles, as if a node of weight `one_node` had come up on the far side of each.
+def share_bounds(spread: Spread, weight: float, level: float) -> tuple[np.ndarray, np.ndarray]:
+    """Beta quantiles, as if one more draw of this weight had come up on the far side of each.
 
-    That node keeps the interval open for a value that few nodes showed (Fay and Feuer 1997).
-    With equal weights these are nearly the bounds of Clopper and Pearson.
+    That draw keeps the interval open for what the sample missed (Fay and Feuer 1997). With equal
+    weights these are nearly the bounds of Clopper and Pearson. `level` is that of one side.
     """
     share = spread.estimate.clip(0, 1)
-    variance = spread.variance * (spread.multiple / ndtri(UPPER)) ** 2
+    variance = spread.variance * (stdtrit(spread.freedom, level) / ndtri(level)) ** 2
 
     def upper(share: np.ndarray) -> np.ndarray:
-        mean = (share + one_node) / (1 + one_node)
-        widened = variance + (one_node * (1 - share)) ** 2
+        mean = (share + weight) / (1 + weight)
+        widened = variance + (weight * (1 - share)) ** 2
         with np.errstate(divide="ignore", invalid="ignore"):
             trials = mean * (1 - mean) / widened
-            bound = betaincinv(mean * trials, (1 - mean) * trials, UPPER)
+            bound = betaincinv(mean * trials, (1 - mean) * trials, level)
         return np.fmax(bound, share)
 
     return 1 - upper(1 - share), upper(share)
 
 
-def mean_bounds(spread: Spread) -> tuple[np.ndarray, np.ndarray]:
-    """Student's bounds, each moved out by half the largest pull to its side, for a skewed tail."""
-    margin = spread.multiple * np.sqrt(spread.variance)
+def mean_bounds(spread: Spread, pulls: np.ndarray, level: float) -> tuple[float, float]:
+    """Student's bounds, each moved out by what the unseen end of its tail may add.
+
+    `pulls` has how far each stretch draws the mean away from the median.
+    """
+    middle, margin = spread.estimate[0], stdtrit(spread.freedom, level) * spread.variance[0] ** 0.5
+    return middle - margin - _unseen_tail(-pulls), middle + margin + _unseen_tail(pulls)
+
+
+def _unseen_tail(pulls: np.ndarray) -> float:
+    """The mean excess of a Pareto tail beyond its largest draw, which may be infinite.
+
+    The tail's index is two standard errors above Hill's estimate, and the largest draw is at least
+    what that index predicts (Weissman 1978). So a sample that missed the giants is no surer.
+    """
+    sizes = np.sort(pulls - np.quantile(pulls, 0.05))[::-1]
+    sizes = sizes[sizes > 1e-9 * sizes[0]]
+    if (count := min(int(2 * np.sqrt(len(pulls))), len(sizes) // 2)) < 1:
+        return 0.0
+    index = np.log(sizes[:count] / sizes[count]).mean() * (1 + 2 / np.sqrt(count))
+    if index >= 1:
+        return np.inf
+    return float(max(sizes[0], sizes[count] * count**index) * index / (1 - index))
+
+
+def difference_bounds(first: np.ndarray, second: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each has a row of estimates, one of low and one of high bounds (Zou and Donner 2008)."""
+    gap = first[0] - second[0]
     return (
-        spread.estimate - margin + spread.influence.min(axis=0) / 2,
-        spread.estimate + margin + spread.influence.max(axis=0) / 2,
+        gap - np.hypot(first[0] - first[1], second[2] - second[0]),
+        gap + np.hypot(first[2] - first[0], second[0] - second[1]),
     )
-
-
-def tail_weight(sizes: np.ndarray) -> float:
-    """Hill's estimate of 1 / the tail's exponent. From 1/2 on, no variance exists."""
-    largest = np.sort(sizes[sizes > 0])[::-1][: int(np.sqrt(len(sizes))) + 1]
-    return float(np.log(largest[:-1] / largest[-1]).mean()) if len(largest) > 2 else 0.0

@@ -1,71 +1,43 @@
-"""Whether a walk has forgotten where it was, and the size of the network that it wandered in."""
+"""How soon a walk forgets where it was, and the size of the network that it wandered in."""
 
 import numpy as np
 import pandas as pd
 from scipy import sparse
 from scipy.special import stdtrit
 
-from sampler.estimates.intervals import UPPER
+from sampler.estimates.values import indicators
+from sampler.graph.features import as_numbers
 
 #: The parts of a walk whose lists are compared to tell a network's size.
 PARTS = 12
 #: Fewer nodes than this, seen in parts far apart, tell no size.
 FEWEST_MEETINGS = 20
-#: Each limit is a constant, and an allowance for noise that is divided by the sample's size.
-MOST_CORRELATION, MOST_EXCESS = (0.15, 6), (0.5, 12)
-#: The share of the overlap between successive nodes that may be left within the horizon.
-MOST_LEFT = 0.06
-FEWEST_DEPARTURES = 4
-#: Values this alike from step to step form tight groups, and a walk must pass through many.
-TIGHT_CORRELATION, FEWEST_CHANGES = 0.6, 150
 
 
-def horizon(n: int) -> int:
-    """The number of nodes within which a walk of `n` must forget where it was."""
-    return 6 + n // 25
-
-
-def is_sticky(values: sparse.csr_array) -> bool:
-    """Whether a node's values are too much like those of the nodes drawn soon after it."""
-    n = values.shape[0]
+def value_memory(cells: pd.Series, kind: str) -> float:
+    """The integrated autocorrelation time of a column in the order drawn, which is 1 for none."""
+    if kind == "numeric":
+        ranks = pd.Series(as_numbers(cells)).rank(pct=True).fillna(0.5)
+        values = sparse.csr_array((ranks - ranks.mean()).to_numpy()[:, None])
+    else:
+        values = indicators(cells, kind).matrix
     chance = float((values.mean(axis=0) ** 2).sum())
-    variance = float((values.data**2).sum()) / n - chance
-    if variance < 1e-12:
-        return False
-    products = _Products(values)
-    close, later = ((products.mean(1, last) - chance) / variance for last in (2, horizon(n)))
-    changes_seldom = close > TIGHT_CORRELATION and n * (1 - close) < FEWEST_CHANGES
-    return changes_seldom or later > _allowed(MOST_CORRELATION, n)
+    variance = float((values.data**2).sum()) / len(cells) - chance
+    return 1.0 if variance < 1e-12 else 1 + 2 * sum(_Products(values).excess(chance)) / variance
 
 
-def keeps_to_one_value(cells: pd.Series) -> bool:
-    """Whether the walk met other values too seldom to show how soon it comes back from them."""
-    codes = pd.factorize(cells, use_na_sentinel=False)[0]
-    is_other = (codes != np.bincount(codes).argmax()).astype(int)
-    return bool(
-        (np.diff(is_other, prepend=0) > 0).sum() < FEWEST_DEPARTURES and is_other.mean() < 0.5
-    )
-
-
-def lingers(lists: sparse.csr_array) -> bool:
-    """Whether the lists of nodes drawn within the horizon overlap much more than far ones."""
+def list_memory(lists: sparse.csr_array) -> float:
+    """The same time, from how fast the overlap between the nodes' lists fades."""
     n = lists.shape[0]
     # A hub, and a long list, overlap with everything.
     by_row, by_column = (np.maximum(lists.sum(axis=axis), 1) ** -0.5 for axis in (1, 0))
     overlap = _Products(sparse.diags_array(by_row) @ lists @ sparse.diags_array(by_column))
-    close, later, far = (
-        overlap.mean(*lags) for lags in ((1, 2), (3, horizon(n) + 2), (n // 4 + 1, n))
-    )
-    # In a big network far lists hardly overlap at all, so the excess must also fade slowly.
-    return later - far > max(_allowed(MOST_EXCESS, n) * far, MOST_LEFT * (close - far))
-
-
-def _allowed(limit: tuple[float, float], n: int) -> float:
-    return limit[0] + limit[1] / n
+    excess = overlap.excess(overlap.mean(n // 4 + 1, n))
+    return 2 * sum(excess) / excess[0] - 1 if excess else 1.0
 
 
 def network_size(
-    visits: sparse.csr_array, lists: sparse.csr_array
+    visits: sparse.csr_array, lists: sparse.csr_array, level: float = 0.975
 ) -> tuple[float, float, float] | None:
     """An estimate and its bounds, from the nodes that parts far apart both list.
 
@@ -87,7 +59,7 @@ def network_size(
 
     with np.errstate(divide="ignore", invalid="ignore"):
         without = np.array([log_size(parts != part) for part in parts])
-        margin = stdtrit(len(parts) - 1, UPPER) * np.sqrt((len(parts) - 1) * without.var())
+        margin = stdtrit(len(parts) - 1, level) * np.sqrt((len(parts) - 1) * without.var())
         whole = log_size(parts >= 0)
     # Nodes of low degree are rare and count for much, so an estimate is more often too small.
     low, high = whole - margin, whole + margin + abs(whole - without).max()
@@ -110,3 +82,11 @@ class _Products:
         )
         pairs = (self.n - np.arange(nearest, farthest + 1)).clip(0).sum()
         return float(self.cells @ (self.running[last] - self.running[first]) / max(pairs, 1))
+
+    def excess(self, chance: float) -> list[float]:
+        """The sum above chance in ever longer blocks of lags, while it is positive (Geyer 1992)."""
+        sums, first, last, height = [], 1, 2, np.inf
+        while first <= self.n // 4 and (height := min(height, self.mean(first, last) - chance)) > 0:
+            sums.append(height * (last - first + 1))
+            first, last = last + 1, 2 * last
+        return sums

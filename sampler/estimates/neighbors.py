@@ -34,6 +34,8 @@ class Neighbors:
     altered: frozenset[str] = frozenset()
     #: By column, what rounding took from each sampled node's sum in `parts`. Means stay exact.
     remainders: dict[str, np.ndarray] = field(default_factory=dict)
+    #: By column, the most by which each number may have been rounded.
+    slack: dict[str, np.ndarray] = field(default_factory=dict)
 
     @property
     def ends(self) -> sparse.csr_array:
@@ -73,12 +75,13 @@ class Neighbors:
             profiles=profiles,
             degrees=None if self.degrees is None else self.degrees[: len(profiles)],
             remainders={name: sums[:size] for name, sums in self.remainders.items()},
+            slack={name: most[: len(profiles)] for name, most in self.slack.items()},
         )._anonymous(np.where(profiles.index < size, profiles.index, -1))
 
     def _anonymous(self, places: np.ndarray) -> "Neighbors":
         is_sampled, cells = places >= 0, {}
         index = pd.Index(np.where(is_sampled, places, -1 - np.arange(len(places))))
-        altered, remainders = set(self.altered), dict(self.remainders)
+        altered, remainders, slack = set(self.altered), dict(self.remainders), dict(self.slack)
         parts = self.parts if self.schema.numeric else None
         for name in self.schema.columns:
             column = self.profiles[name].to_numpy()
@@ -88,15 +91,16 @@ class Neighbors:
                 rare = _is_rare(column, is_sampled)
                 kept, is_altered = np.where(rare, RARE, column), bool(rare.any())
             else:
-                kept = _rounded(column, _is_rare(column, is_sampled))
+                kept, step = _rounded(column, _is_rare(column, is_sampled))
                 lost = np.nan_to_num(column - kept)
                 remainders[name] = remainders.get(name, 0) + parts @ lost
+                slack[name] = slack.get(name, 0) + np.where(lost, step / 2, 0)
                 is_altered = bool(lost.any())
             cells[name] = pd.Series(kept, index, kept.dtype)
             if is_altered:
                 altered.add(name)
-        profiles = pd.DataFrame(cells, index)
-        return replace(self, profiles=profiles, altered=frozenset(altered), remainders=remainders)
+        anonymous = replace(self, profiles=pd.DataFrame(cells, index), altered=frozenset(altered))
+        return replace(anonymous, remainders=remainders, slack=slack)
 
 
 def _is_rare(values: np.ndarray, is_sampled: np.ndarray) -> np.ndarray:
@@ -113,11 +117,12 @@ def _without_rare_tags(column: np.ndarray, is_sampled: np.ndarray) -> tuple[np.n
     return np.fromiter(kept, object, len(sets)), bool(rare)
 
 
-def _rounded(numbers: np.ndarray, rare: np.ndarray) -> np.ndarray:
+def _rounded(numbers: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The numbers, and the step to which each rare one was rounded."""
     if not rare.any():
-        return numbers
+        return numbers, np.zeros(len(numbers))
     distinct = np.unique(numbers[~np.isnan(numbers)])
     center = np.median(distinct)
     usual = np.median(abs(distinct - center)) or abs(center) or 1.0
     step = 2 ** np.floor(np.log2(np.fmax(abs(numbers - center), usual) * ROUNDING))
-    return np.where(rare, np.round(numbers / step) * step, numbers)
+    return np.where(rare, np.round(numbers / step) * step, numbers), step

@@ -117,18 +117,32 @@ class Sample:
         """The nodes that the estimates stand for, in words, or "" if there is no restriction."""
         return self.design.describes if isinstance(self.design, Walked) else ""
 
-    def estimate(self, column: Any = None, kind: str | None = None) -> pd.DataFrame:
-        """Estimate shares or a mean over the whole network, with 95% intervals.
+    def estimate(
+        self,
+        column: Any = None,
+        kind: str | None = None,
+        *,
+        by: Any = None,
+        quantiles: Any = None,
+        confidence: float = 0.95,
+    ) -> pd.DataFrame:
+        """Estimate shares, a mean or quantiles over the whole network, with intervals.
 
         Parameters
         ----------
         column
-            A column's name, or values that you measured on the sampled nodes: a dict or Series by
-            id, or a list in the order of `nodes`. Leave it out for the network's number of nodes
-            and mean degree.
+            A column's name, a function of a node's attributes, or values that you measured on the
+            sampled nodes: a dict or Series by id, or a list in the order of `nodes`. Leave it out
+            for the network's number of nodes and mean degree.
         kind
             "categorical" or "tags" for shares, or "numeric" for a mean. The default is the
             column's kind, or a guess from the values.
+        by
+            The groups to estimate within, in any of the forms of `column`.
+        quantiles
+            A share or a list of them, such as 0.5 for the median. Each adds a row such as "50%".
+        confidence
+            How often the intervals should hold the truth.
 
         Returns
         -------
@@ -136,7 +150,8 @@ class Sample:
             A row for each value seen, or for "mean", and one for "(missing)" if any is. After
             `poll`, "(rare)" pools the values that only one or two neighbors have. The columns are
             `estimate`, `low`, `high`, `effective_size` and `note`. Where the sample cannot tell,
-            the bounds are NaN and the note says why.
+            the bounds are NaN and the note says why. With `by`, the index has the group first, and
+            rows such as "a - b" hold the differences between the ten largest groups.
 
         Raises
         ------
@@ -151,7 +166,7 @@ class Sample:
         >>> sample.estimate("club")["estimate"].sort_index().to_dict()
         {'Mr. Hi': 0.5, 'Officer': 0.5}
         """
-        return self._estimator.network() if column is None else self._estimator.column(column, kind)
+        return self._estimator.estimate(column, kind, by, quantiles, confidence)
 
     @cached_property
     def _estimator(self) -> "Estimator":

@@ -1,0 +1,124 @@
+"""Groups, recodes, quantiles and tails, against the truth of generated graphs."""
+
+import networkx as nx
+import numpy as np
+import pandas as pd
+import pytest
+from scipy import stats
+
+import sampler
+from sampler import ParameterError, make_sampler
+
+
+@pytest.fixture(scope="module")
+def graph():
+    shape, rng = nx.barabasi_albert_graph(4000, 8, seed=0), np.random.default_rng(0)
+    for node, degree in shape.degree:
+        host = degree > 12
+        shape.nodes[node].update(
+            host=host,
+            keen=rng.random() < 0.2 + 0.4 * host,
+            age=int(rng.normal(4000 + 1000 * host, 1000)),
+            name=f"n{node}",
+        )
+    return sampler.AttributedGraph.from_networkx(shape, categorical="name", numeric="age")
+
+
+def is_old(row):
+    return row["age"] > 4500
+
+
+@pytest.mark.parametrize("name", ["poll", "random_walk", "uniform"])
+def test_groups_differences_and_quantiles_hold_their_truth(graph, name):
+    table, held = graph.attributes, []
+    keen, ages = (table.groupby("host")[column].mean() for column in ("keen", "age"))
+    for seed in range(15):
+        sample = make_sampler(name).sample(graph, 300, seed)
+        shares, means = (sample.estimate(column, by="host") for column in ("keen", "age"))
+        quantiles = sample.estimate("age", quantiles=[0.5, 0.9])
+        groups = dict(zip(shares.index, shares.itertuples(), strict=True))
+        groups |= dict(zip(means.index, means.itertuples(), strict=True))
+        for row, truth in [
+            (groups[True, True], keen[True]),
+            (groups[False, "mean"], ages[False]),
+            (groups["False - True", True], keen[False] - keen[True]),
+            (groups["False - True", "mean"], ages[False] - ages[True]),
+            (quantiles.loc["50%"], table["age"].median()),
+            (sample.estimate(is_old).loc[True], (table["age"] > 4500).mean()),
+        ]:
+            held.append(row.low <= truth <= row.high)
+        assert groups["False - True", True].high < 0 and groups["False - True", "mean"].high < 0
+    assert np.reshape(held, (15, -1)).sum(axis=0).min() >= 13
+
+
+def test_a_groups_share_is_that_of_its_weighted_members(graph):
+    sample = make_sampler("random_walk").sample(graph, 200)
+    frame = sample.to_frame()
+    expected = np.average(frame["keen"], weights=sample.weights * frame["host"])
+    found = sample.estimate("keen", by=frame["host"].map({True: "h", False: "g"}))
+    assert found.loc[("h", True), "estimate"] == pytest.approx(expected)
+
+
+def test_a_recode_keeps_the_neighbors_only_where_it_knows_their_values(graph):
+    sample = make_sampler("poll").sample(graph, 300)
+    frame, numbers = sample.to_frame(), ["estimate", "low", "high"]
+
+    def found(column):
+        return sample.estimate(column).loc[True, numbers].tolist()
+
+    assert found(lambda row: row["keen"]) == found("keen")
+    assert np.ptp(found(is_old)) < 0.75 * np.ptp(found(frame["age"] > 4500))
+    assert found(lambda row: row["age"] % 2 == 0) == found(frame["age"] % 2 == 0)
+    assert found(lambda row: row["name"] < "n2") == found(frame["name"] < "n2")
+
+
+def test_a_median_and_another_confidence_are_near_the_textbooks():
+    source = sampler.FunctionSource(lambda node: [], nodes=range(10**6))
+    sample = make_sampler("uniform").sample(source, 200)
+    row = sample.estimate(np.arange(200.0) + 0.5, quantiles=0.5, confidence=0.8).loc["50%"]
+    exact = stats.quantile_test(np.arange(200.0) + 0.5).confidence_interval(0.8)
+    assert [row.low, row.estimate, row.high] == pytest.approx([exact.low, 100, exact.high], abs=1.6)
+    assert np.isnan(sample.estimate(np.arange(200) / 7, quantiles=0.999).loc["99.9%", "high"])
+
+
+@pytest.mark.parametrize(("sigma", "fewest_given"), [(0.5, 90), (2.2, 0)])
+def test_a_sample_that_missed_the_giants_is_no_surer(sigma, fewest_given):
+    source = sampler.FunctionSource(lambda node: [], nodes=range(10**6))
+    sample, rng = make_sampler("uniform").sample(source, 150), np.random.default_rng(0)
+    rows = pd.concat(sample.estimate(rng.lognormal(0, sigma, 150)) for _ in range(100))
+    truth = np.exp(sigma**2 / 2)
+    assert ((rows.high < truth) | (rows.low > truth)).sum() <= 5
+    assert rows.low.count() >= fewest_given
+
+
+def test_a_short_walk_on_a_random_graph_is_not_said_to_linger():
+    shape = nx.random_regular_graph(6, 5000, seed=0)
+    nx.set_node_attributes(shape, {node: node % 2 == 0 for node in shape}, "even")
+    graph = sampler.AttributedGraph.from_networkx(shape)
+    tables = (make_sampler("poll").sample(graph, 40, seed).estimate("even") for seed in range(40))
+    assert pd.concat(tables)["low"].notna().mean() >= 0.95
+
+
+def test_a_study_reports_the_worst_interval(graph, tmp_path):
+    task = sampler.tasks.Estimation(each=True)
+    small = graph.with_columns(graph.schema.without(["name"]))
+    results = sampler.compare(small, "uniform", task, sizes=60, trials=25, out=tmp_path)
+    rows = results.table[results.table["metric"].str.startswith("held: ")]
+    assert rows["metric"].nunique() == 5 and "held" not in " ".join(results.summary()["metric"])
+    (found,) = pd.read_csv(tmp_path / "tables/intervals.csv").itertuples()
+    assert found.worst == pytest.approx(rows.groupby("metric")["value"].mean().min())
+    assert found.held == pytest.approx(rows["value"].mean())
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        {"column": "keen", "confidence": 95},
+        {"column": "age", "quantiles": 50},
+        {"column": "keen", "by": "age"},
+        {"by": "host"},
+    ],
+)
+def test_bad_arguments(graph, arguments):
+    with pytest.raises(ParameterError):
+        make_sampler("uniform").sample(graph, 50).estimate(**arguments)
