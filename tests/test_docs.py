@@ -27,8 +27,8 @@ PUBLIC = {
     for name in import_module(f"sampler{module}").__all__
     if name != "Scorer"  # an alias for a type has no docstring
 }
-#: Users get these from a function, and never call their constructors.
-RETURNED = {"AttributedGraph", "Results", "Sample"}
+#: Users never call the constructors of these.
+RETURNED = {"AttributedGraph", "Results", "Sample", "Chooser", "Explorer"}
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -30,7 +30,7 @@ def labels(folder, column="sampler"):
 def test_the_default_study_writes_everything(out, capsys):
     assert run() == 0
     table = pd.read_parquet(out / "results.parquet")
-    assert len(table) == 11 * 2 * 2 * 7 and table["value"].notna().all()
+    assert len(table) == 11 * 2 * 2 * 2 * 7 and table["value"].notna().all()
     assert not table.duplicated(["sampler", "trial", "size", "task", "metric"]).any()
     assert set(table["n_nodes"]) == {15, 20}
     figures = {path.stem for path in (out / "figures").iterdir()}

@@ -94,6 +94,7 @@ def test_the_app_returns_the_mean_at_the_size_nearest_to_five_percent(out, monke
     assert run(BOTH, COVERAGE, "reference=Mine", "objective=tuple_coverage") == 0
     table = pd.read_parquet(out / "results.parquet")
     rows = table.query("sampler != 'uniform' and metric == 'tuple_coverage' and size == 53")
+    rows = rows[rows["budget"] == ""]
     assert len(rows) == 3 and returned == [pytest.approx(rows["value"].mean())]
 
 
