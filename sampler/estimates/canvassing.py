@@ -10,6 +10,10 @@ from sampler.estimates.designs import Design, Spoiled
 from sampler.estimates.neighbors import Neighbors
 from sampler.graph.schema import Schema
 
+#: A weak normal prior keeps the chances of a few short lists finite. It is on the log odds at a
+#: small degree, and on their slope.
+SMALL_DEGREE, PRIOR_SPREAD = 4, (5, 1)
+
 
 @dataclass(frozen=True, eq=False)
 class Canvassed(Design):
@@ -57,25 +61,43 @@ class Canvassed(Design):
         return holders / everyone, (holders + self.unseen) / everyone
 
 
-def weights_of_seen(degrees: np.ndarray, listed: np.ndarray) -> np.ndarray:
-    """One over each node's chance of being on a list, from its degree and the lists that hold it.
+def weights_of_seen(degrees: np.ndarray, lists: sparse.csr_array) -> np.ndarray:
+    """One over each node's chance of being on a list. `lists` is 0/1, with a column for each node.
 
-    Each link is taken to lead to a bought list with one chance, which is fitted by maximum
-    likelihood to the binomial counts, given that they are not 0. A start that no list holds
+    A node is missed if none of its links leads to a bought list. The chance that one does depends
+    on the node's degree, and on how well its neighborhood is covered. A start that no list holds
     stands for itself.
     """
-    from scipy.optimize import brentq
-
+    listed = np.bincount(lists.indices, minlength=len(degrees))
     weights, shown = np.ones(len(listed)), listed > 0
-    degrees, listed = np.fmax(degrees, listed)[shown], listed[shown]
-    # Half a sighting more keeps the chance above 0 where no node was listed twice.
-    sightings = listed.sum() + 0.5
-    if degrees.sum() <= sightings:
+    degrees, listed, lists = np.fmax(degrees, listed)[shown], listed[shown], lists[:, shown]
+    if (degrees == listed).all():
         return weights
-
-    def chances(link: float) -> np.ndarray:
-        return 1 - (1 - link) ** degrees
-
-    link = brentq(lambda q: (degrees * q / chances(q)).sum() - sightings, 0.1 / degrees.sum(), 1)
-    weights[shown] = 1 / chances(link)
+    link = _link_chances(degrees, listed)
+    # How often each list's nodes are on other lists too, as a multiple of what is expected. One
+    # sighting more on both sides draws a short list toward 1.
+    cover = (lists @ ((listed - 1) / degrees) + 1) / (lists @ ((degrees - 1) * link / degrees) + 1)
+    around = np.exp(lists.T @ np.log(cover) / listed)
+    weights[shown] = -1 / np.expm1(degrees * around * np.log1p(-link))
     return weights
+
+
+def _link_chances(degrees: np.ndarray, listed: np.ndarray) -> np.ndarray:
+    """A logistic regression on log degree, for binomial counts that are seen only if above 0."""
+    from scipy.optimize import minimize
+    from scipy.special import expit
+
+    degree, group, nodes = np.unique(degrees, return_inverse=True, return_counts=True)
+    hits = np.bincount(group, listed)
+    terms = np.c_[np.ones(len(degree)), np.log(degree / SMALL_DEGREE)]
+    # Each node counts alike and not each link, because the nodes missed are those with few links.
+    say = 1 / degree / np.mean(1 / degrees)
+
+    def loss(line: np.ndarray) -> float:
+        odds = terms @ line
+        none = -degree * np.logaddexp(0, odds)  # the logarithm of the chance of being missed
+        fit = hits * odds + nodes * (none - np.log(-np.expm1(none)))
+        return float(((line / PRIOR_SPREAD) ** 2).sum() / 2 - say @ fit)
+
+    line = minimize(loss, [-2, 0], method="L-BFGS-B", bounds=[(-12, 12), (-1, 1)]).x
+    return expit(terms @ line)[group]

@@ -25,7 +25,7 @@ def remote(graph, neighbors=None, friends=lambda count: count, **options):
     rows = graph.attributes.to_dict("index")
     return FunctionSource(
         neighbors or graph.neighbors,
-        lambda node: {"role": rows[node]["role"], "friends": friends(rows[node]["friends"])},
+        lambda ids: [rows[n] | {"friends": friends(rows[n]["friends"])} for n in ids],
         categorical="role",
         numeric="friends",
         **options,
@@ -36,12 +36,16 @@ GRAPH, START = network(), "user-0700"
 HOSTS = (GRAPH.attributes["role"] == "host").mean()
 
 
-def test_weights_recover_the_nodes_of_each_degree():
-    degrees = np.repeat([1, 3, 30], 20_000)
-    listed = np.random.default_rng(0).binomial(degrees, 0.1)
+@pytest.mark.parametrize("slope", [0, -0.5])
+def test_weights_recover_the_nodes_of_each_degree(slope):
+    rng, degrees = np.random.default_rng(0), np.repeat([1, 3, 6, 30], 20_000)
+    listed = rng.binomial(degrees, 1 / (1 + 4 * degrees**-slope))
     degrees, listed = degrees[listed > 0], listed[listed > 0]
-    counts = np.bincount(degrees, weights_of_seen(degrees.astype(float), listed))
-    assert counts[[1, 3, 30]] == pytest.approx(20_000, rel=0.05)
+    nodes = np.repeat(np.arange(len(listed)), listed)
+    rows = (rng.integers(50, size=len(listed))[nodes] + np.arange(len(nodes))) % 50
+    lists = sparse.csr_array((np.ones(len(nodes)), (rows, nodes)))
+    counts = np.bincount(degrees, weights_of_seen(degrees.astype(float), lists))
+    assert counts[[1, 3, 6, 30]] == pytest.approx(20_000, rel=0.07)
 
 
 def test_the_list_that_shows_the_most_is_bought_next():

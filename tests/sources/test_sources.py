@@ -20,6 +20,7 @@ from sampler.testing import StrictSource
 from tests.graphs import random_graph
 
 CRAWLERS = [name for name in sampler_names() if make_sampler(name).needs <= {"attributes"}]
+CRAWLERS.remove("canvass")  # which needs degrees too
 
 
 def as_functions(graph, **options):

@@ -58,8 +58,8 @@ class Canvass(Sampler):
     >>> from sampler.samplers import Canvass
     >>> graph = nx.barabasi_albert_graph(2000, 10, seed=0)
     >>> nx.set_node_attributes(graph, {node: node % 4 == 0 for node in graph}, "member")
-    >>> shares = Canvass().sample(graph, size=40).estimate("member")["estimate"]
-    >>> bool(0.23 < shares.loc[True] < 0.27)
+    >>> shares = Canvass().sample(graph, size=40).estimate("member")["estimate"].to_dict()
+    >>> 0.23 < shares[True] < 0.27
     True
     """
 
@@ -176,15 +176,15 @@ class _Crawl:
         # A list whose profiles were not all paid for is left out, with those after it.
         unread = survey.nodes["shown_by"][survey.unread()]
         n_lists = unread[unread > 0].min(initial=survey.lists.length)
-        listed = np.bincount(survey.members()[:n_lists].indices, minlength=survey.nodes.length)
-        is_seen = listed > 0
+        lists = survey.members()[:n_lists]
+        is_seen = lists.sum(axis=0) > 0
         is_seen[survey.lists["owner"][1:n_lists]] = True
         seen = survey.candidates()
         seen = seen[is_seen[seen]]
         if flaw := self._flaw(seen, sampled):
             return Spoiled(flaw)
         table = pd.DataFrame(survey.rows(seen), range(len(seen)), list(schema.columns), object)
-        weights = weights_of_seen(self._degrees()[seen], listed[seen])
+        weights = weights_of_seen(self._degrees()[seen], lists[:, seen])
         population = self.source.population
         unseen = None if population is None else population - int(is_seen[survey.shown()].sum())
         return Canvassed.of(weights, table, pd.Index(sampled).get_indexer(seen), schema, unseen)
