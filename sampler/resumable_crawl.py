@@ -13,6 +13,7 @@ from typing import Any
 
 from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
+from sampler.estimates.canvassing import Canvassed
 from sampler.estimates.designs import Design, Even, Walked
 from sampler.estimates.values import indicators
 from sampler.graph.ids import id_key
@@ -301,7 +302,8 @@ def _run(
 
 def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:
     """Rows of `Sample.estimate`, with the column None for the network itself."""
-    if not len(sample) or (sample.weights_withheld and not isinstance(sample.design, Even)):
+    needs_weights = not isinstance(sample.design, Even | Canvassed)
+    if not len(sample) or (needs_weights and sample.weights_withheld):
         return None
     records, own = [], sample.to_frame()
     has_lists = not isinstance(sample.design, Walked) or sample.design.whole_lists

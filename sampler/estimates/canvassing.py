@@ -37,10 +37,8 @@ class Canvassed(Design):
         seen = Neighbors(sparse.csr_array(weights[None]), np.ones(n, bool))
         if unseen is None or unseen < 0:
             unseen = None
-            note = (
-                f"{n:,} nodes were seen; roughly {1 - n / weights.sum():.0%} of the part that was "
-                "entered is unseen, and other parts may exist"
-            )
+            # The weights' sum is no guide to it: only their proportions are about right.
+            note = f"{n:,} nodes were seen, and the source does not tell how many were not"
         else:
             note = f"{n:,} nodes were seen, and {unseen:,} ({unseen / (n + unseen):.0%}) were not"
         return cls(seen.with_profiles(table, places, schema, np.ones(n)), note, unseen)

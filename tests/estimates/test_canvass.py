@@ -76,7 +76,7 @@ def test_a_remote_source_and_a_pickle_give_the_same_estimates():
     for other in (there, pickle.loads(pickle.dumps(here))):
         for name in ("role", "friends"):
             pd.testing.assert_series_equal(*(s.estimate(name)["estimate"] for s in (here, other)))
-    assert "other parts may exist" in there.design.note
+    assert "does not tell how many" in there.design.note
 
 
 def test_no_unsampled_node_is_named():
@@ -144,3 +144,9 @@ def test_a_head_says_why_it_has_no_estimate():
     table = Canvass().sample(GRAPH, 30).head(10).estimate("role")
     assert table["estimate"].isna().all()
     assert "draw one of this size" in table["note"].iloc[0]
+
+
+def test_a_crawl_stores_the_estimates(tmp_path):
+    result = sampler.crawl(remote(GRAPH), START, tmp_path, 30, Canvass("friends"))
+    hosts = next(row for row in result.facts["estimates"] if row["value"] == "host")
+    assert hosts["estimate"] == pytest.approx(HOSTS, abs=0.04)

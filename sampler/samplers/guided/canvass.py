@@ -133,7 +133,7 @@ class _Crawl:
             self.note_lists()
             survey.stop_if_cut_short()
             nodes = nodes[survey.nodes["is_queried"][nodes] & ~survey.nodes["is_barred"][nodes]]
-            taken += np.count_nonzero(~survey.backend.is_excluded(survey.nodes["handle"][nodes]))
+            taken += int((~survey.backend.is_excluded(survey.nodes["handle"][nodes])).sum())
 
     def note_lists(self) -> None:
         self.trace += [totals(self.survey.meter)] * (self.survey.lists.length - 1 - len(self.trace))
