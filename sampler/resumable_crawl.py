@@ -227,17 +227,17 @@ class _Recorded(WatchedSource):
 
     def __init__(self, inner: Source) -> None:
         super().__init__(inner, half_life=HALF_LIFE)
-        self.lists: dict[Hashable, set[Hashable]] = defaultdict(set)
+        self.lists: dict[Hashable, list[Hashable]] = defaultdict(list)
         #: Whether the source, and not the sampler, ended the run.
         self.cut_off = False
 
     def neighbors(self, node: Hashable) -> list[Hashable]:
-        self.lists[node].update(linked := self._asked(super().neighbors, node))
+        self.lists[node].extend(linked := self._asked(super().neighbors, node))
         return linked
 
     def incoming(self, node: Hashable) -> list[Hashable]:
         for other in (linked := self._asked(super().incoming, node)):
-            self.lists[other].add(node)
+            self.lists[other].append(node)
         return linked
 
     def link_counts(self, node: Hashable) -> Sequence[int] | None:
@@ -246,7 +246,7 @@ class _Recorded(WatchedSource):
     def link_at(self, node: Hashable, incoming: bool, position: int) -> Hashable | None:
         if (other := self._asked(super().link_at, node, incoming, position)) is not None:
             head, tail = (other, node) if incoming else (node, other)
-            self.lists[head].add(tail)
+            self.lists[head].append(tail)
         return other
 
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
