@@ -141,7 +141,11 @@ def _estimated(draw: Draw, name: str, kind: str) -> tuple[pd.DataFrame | None, s
     if table["low"].notna().any():
         return table, ""
     # Without the walk's own count, so that a report can list equal reasons once.
-    reason = re.sub(r"about [\d,]+ of ", "", table["note"].iloc[0].removeprefix("cannot tell: "))
+    reason = re.sub(
+        r"about [\d,]+ of |^[\d,]+ (?=nodes were seen)|, and [\d,]+ .*were not",
+        "",
+        table["note"].iloc[0].removeprefix("cannot tell: "),
+    )
     return table, f"No interval: {reason}."
 
 

@@ -31,15 +31,14 @@ def test_the_default_study_writes_everything(out, capsys):
     assert run() == 0
     table = pd.read_parquet(out / "results.parquet")
     assert len(table) == 11 * 2 * 2 * 2 * 7 and table["value"].notna().all()
-    assert not table.duplicated(["sampler", "trial", "size", "task", "metric"]).any()
-    assert set(table["n_nodes"]) == {15, 20}
-    figures = {path.stem for path in (out / "figures").iterdir()}
-    assert len(figures) == 7 and "classification_weighted_f1_by_size_and_queries" in figures
-    assert (out / "report.html").read_text(encoding="utf-8").count("data:image/png") == 7
+    assert not table.duplicated(["sampler", "budget", "trial", "size", "task", "metric"]).any()
+    assert set(table.query("budget == ''")["n_nodes"]) == {15, 20}
+    assert {path.stem for path in (out / "figures").iterdir()} == {"curves"}
+    assert (out / "report.html").read_text(encoding="utf-8").count("data:image/png") == 1
     assert len(pd.read_csv(out / "summary.csv")) == len(table) / 2
     *lines, _ = capsys.readouterr().out.splitlines()
     assert max(map(len, lines)) <= 80 and "…" not in "".join(lines)
-    assert sum(line.startswith("forest_fire") and "±" in line for line in lines) == 4
+    assert any("Best at equal cost" in line for line in lines)
 
 
 def test_lists_take_parameters_that_the_resolved_config_records(out):
