@@ -23,6 +23,8 @@ def main() -> None:
     for account in range(1, N_ACCOUNTS):
         count = min(round(MEDIAN_FOLLOWS * rng.lognormvariate(0, 1)), N_ACCOUNTS)
         network.follows[account] = rng.sample(range(N_ACCOUNTS), count)
+    # Counting followers is slow, and none of these samplers reads them.
+    network.counts = lambda account: (len(network.follows[account]), 0)
     headings = (f"{setup}: {unit}" for setup in SETUPS for unit in ("requests", "nodes"))
     print("| Sampler |", " | ".join(headings), "|\n|---|" + "--:|--:|" * len(SETUPS))
     for name in SAMPLERS:
