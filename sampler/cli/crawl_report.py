@@ -107,8 +107,8 @@ def _figure(number: float | None, is_share: bool) -> str:
         f"{number:.1%}"
         if is_share
         else f"{number:,.0f}"
-        if abs(number) >= 1000
-        else f"{number:.4g}"
+        if abs(number) >= 10_000
+        else f"{number:.{5 if abs(number) >= 1000 else 4}g}"  # a mean year needs its fraction
     )
 
 
