@@ -15,7 +15,7 @@ from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
 from sampler.estimates.canvassing import Canvassed
 from sampler.estimates.designs import Design, Even, Walked
-from sampler.estimates.values import indicators
+from sampler.estimates.values import RARE
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
 from sampler.graph.selection import is_one_id
@@ -305,14 +305,11 @@ def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:
     needs_weights = not isinstance(sample.design, Even | Canvassed)
     if not len(sample) or (needs_weights and sample.weights_withheld):
         return None
-    records, own = [], sample.to_frame()
+    records = []
     has_lists = not isinstance(sample.design, Walked) or sample.design.whole_lists
     for name in (*schema.discrete, *schema.numeric, *[None] * has_lists):
         table = sample.estimate(name)
-        if name in schema.discrete:
-            # A value seen only on a neighbor could not be erased if that account opted out.
-            kind = "tags" if name in schema.tags else "categorical"
-            table = table[table.index.isin(indicators(own[name], kind).labels)]
+        table = table[~table.index.isin([RARE])]  # any other is shared, or a sampled node's own
         table = table.head(MOST_VALUES).rename_axis("value").reset_index()
         rows = json.loads(table.to_json(orient="records", double_precision=15, default_handler=str))
         records += [{"column": name, **row} for row in rows]

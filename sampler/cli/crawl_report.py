@@ -92,7 +92,7 @@ def _print_estimates(estimates: list[dict[str, Any]], describes: str, folder: Pa
             "among those" if describes else "in the whole network",
             "value",
             "estimate",
-            "95% interval",
+            "interval",
         ],
         rows,
     )
