@@ -24,6 +24,8 @@ from sampler.graph.infer import is_date
 
 #: A recode does without the neighbors if it is unsure of a larger share of them.
 MOST_UNSURE = 0.05
+#: A longer memory than this is named in the notes.
+SLOW_MEMORY = 5
 
 
 class Estimator:
@@ -56,8 +58,10 @@ class Estimator:
             if shares and asked.kind != "numeric":
                 raise ParameterError("Only numbers have quantiles. Leave out kind or quantiles.")
             rows = self._column(asked, None if by is None else self._groups(by), shares, level)
-        if self.walk and self.walk.describes:
-            rows["note"] = rows["note"].replace("", f"among {self.walk.describes}")
+        if self.walk and not self.refusal:
+            notes = [f"among {self.walk.describes}"] * bool(self.walk.describes)
+            notes += ["wide, because the walk mixes slowly"] * (self._memory > SLOW_MEMORY)
+            rows["note"] = rows["note"].replace("", "; ".join(notes))
         return rows
 
     def _variable(self, column: Any, kind: str | None) -> Variable:
@@ -98,7 +102,7 @@ class Estimator:
             lost = 0.0 if is_own else self._remainders(asked)
             found = rows(basis, slice(None), slice(None), lost)
             if isinstance(self.design, Canvassed) and asked.kind != "numeric":
-                found = self._with_bounds_of_canvass(self.design, found, cells[0], asked.kind)
+                found = self._with_bounds_of_canvass(self.design, found, cells[0], asked)
             found = found.set_axis(found.index.infer_objects()).rename_axis(asked.own.name)
         else:
             groups, (held, names) = {}, indicators(by.own, by.kind)
@@ -114,13 +118,15 @@ class Estimator:
         return found.assign(note=found["note"].replace("", note))
 
     def _with_bounds_of_canvass(
-        self, design: Canvassed, rows: pd.DataFrame, cells: pd.Series, kind: str
+        self, design: Canvassed, rows: pd.DataFrame, cells: pd.Series, asked: Variable
     ) -> pd.DataFrame:
-        matrix, labels = indicators(cells, kind)
+        matrix, labels = indicators(cells, asked.kind)
         if (bounds := design.share_bounds(matrix)) is None:
             return rows
         found = table(labels, np.nan, *bounds, np.nan).reindex(rows.index)
-        return rows.assign(low=found["low"], high=found["high"], note=design.note)
+        unsure = np.mean(asked.unsure)
+        low, high = (found["low"] - unsure).clip(0, 1), (found["high"] + unsure).clip(0, 1)
+        return rows.assign(low=low, high=high, note=design.note)
 
     def _network(self, level: float) -> pd.DataFrame:
         labels, walk = ["nodes", "mean degree"], self.walk
@@ -155,7 +161,7 @@ class Estimator:
             if not is_known or (seen.node_weights * unsure).sum() > MOST_UNSURE:
                 raise CapabilityError(
                     "A canvass estimates only the categories, tags and numbers that come with the "
-                    "lists, since its own nodes are chosen for their links. Use poll for the rest."
+                    "lists, and recodes that need no rare value exactly. Use poll for the rest."
                 )
             return self._allowing(seen, level, variables), around, ""
         if walk is None:

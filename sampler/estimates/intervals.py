@@ -68,7 +68,9 @@ def mean_bounds(spread: Spread, pulls: np.ndarray, level: float) -> tuple[float,
     `pulls` has how far each stretch draws the mean away from the median.
     """
     middle, margin = spread.estimate[0], stdtrit(spread.freedom, level) * spread.variance[0] ** 0.5
-    return middle - margin - _unseen_tail(-pulls), middle + margin + _unseen_tail(pulls)
+    missed = -np.log(2 * (1 - level))  # so many draws beyond the largest were due: the rule of 3
+    below, above = (missed * _unseen_tail(side * pulls) for side in (-1, 1))
+    return middle - margin - below, middle + margin + above
 
 
 def _unseen_tail(pulls: np.ndarray) -> float:

@@ -12,7 +12,7 @@ from sampler.graph.schema import Schema
 
 #: A value that fewer neighbors have could name them, unless a sampled node has it too.
 FEWEST_HOLDERS = 3
-#: A rare number is rounded to about this part of its distance from the median.
+#: A rare number is rounded to about this part of its distance from the median, or from 0.
 ROUNDING = 1 / 16
 
 
@@ -124,5 +124,7 @@ def _rounded(numbers: np.ndarray, rare: np.ndarray) -> tuple[np.ndarray, np.ndar
     distinct = np.unique(numbers[~np.isnan(numbers)])
     center = np.median(distinct)
     usual = np.median(abs(distinct - center)) or abs(center) or 1.0
-    step = 2 ** np.floor(np.log2(np.fmax(abs(numbers - center), usual) * ROUNDING))
+    # Never coarser than the number itself, which keeps its sign and about its logarithm.
+    scale = np.fmin(np.fmax(abs(numbers - center), usual), np.where(numbers, abs(numbers), 1))
+    step = 2 ** np.floor(np.log2(scale * ROUNDING))
     return np.where(rare, np.round(numbers / step) * step, numbers), step

@@ -18,6 +18,8 @@ BOUNDED = COLUMNS[:3]
 FEWEST_NODES = 30
 #: A mean has no bound for nodes out of reach, so they must be this rare.
 NEGLIGIBLE_SHARE = 0.01
+#: How many standard deviations from the mean a part that a walk missed may lie.
+FARTHEST_PART = 3
 #: Differences are given between so many of the largest groups.
 MOST_COMPARED = 10
 CANNOT_TELL = "cannot tell: "
@@ -78,8 +80,9 @@ class Basis:
         spread = seen.mean(scaled, remainders / unit).shrunk(self.unseen)
         variance = seen.node_weights @ (scaled - spread.estimate) ** 2
         pulls = self.unseen * (seen.weights @ scaled + remainders / unit) / seen.weights.sum()
-        low, high = mean_bounds(spread, pulls, self.level)
-        low, high = low - self.stay * variance**0.5, high + self.stay * variance**0.5
+        low, high = mean_bounds(spread, pulls[seen.weights.sum(axis=1) > 0], self.level)
+        missed = self.stay * FARTHEST_PART * variance**0.5
+        low, high = low - missed, high + missed
         doubt = ""
         if self.unseen and len(present) < FEWEST_NODES:
             doubt = f"fewer than {FEWEST_NODES} nodes have a value; draw more"
@@ -117,7 +120,7 @@ class Basis:
         is_beyond = np.minimum(wanted, 1 - wanted) < margin
         bounds = at(low, numbers - slack), at(high, numbers + slack)
         rows = table(labels, found, *bounds, _ratio(wanted * (1 - wanted), spread.variance))
-        rows = withheld(rows, "too few nodes lie beyond this quantile; draw more", is_beyond)
+        rows = withheld(rows, "the sample is too small for this quantile; draw more", is_beyond)
         return withheld(rows, self.doubt)
 
     @property

@@ -11,7 +11,7 @@ from sampler.errors import unknown_name
 from sampler.estimates.neighbors import Neighbors
 from sampler.estimates.values import MEASURED, RARE, declared_kind, measured, resolve_kind
 from sampler.graph.attributed import AttributedGraph
-from sampler.graph.features import as_tags, is_missing
+from sampler.graph.features import as_numbers, as_tags, is_missing
 
 Recode = Callable[[Mapping[str, Any]], Any]
 
@@ -49,7 +49,11 @@ def _recoded(
     recode: Recode, kind: str | None, own: pd.DataFrame, seen: Neighbors | None
 ) -> Variable:
     read: set[str] = set()
-    cells = _applied(recode, own, read).set_axis(own.index)
+    try:
+        cells = _applied(recode, own, read).set_axis(own.index)
+    except TypeError as error:
+        error.add_note("A recode gets None for a missing value, and may return None for it.")
+        raise
     alone = Variable(resolve_kind(cells, kind), cells)
     if seen is None or not read <= set(seen.profiles):
         return alone
@@ -63,6 +67,8 @@ def _recoded(
         unsure |= [RARE in as_tags(cell) for cell in table[name]]
     try:
         around = _applied(recode, table.round(dict.fromkeys(whole, 0)).astype(whole), read)
+        if alone.kind == "numeric":
+            as_numbers(around)  # raises if one is infinite
         for name in numbers if alone.kind != "numeric" else ():
             moved = np.flatnonzero(seen.slack[name])
             for side in (-0.999, 0.999):  # not whole numbers, so that a test for those notices

@@ -122,3 +122,15 @@ def test_a_study_reports_the_worst_interval(graph, tmp_path):
 def test_bad_arguments(graph, arguments):
     with pytest.raises(ParameterError):
         make_sampler("uniform").sample(graph, 50).estimate(**arguments)
+
+
+def test_rounding_spoils_neither_a_logarithm_nor_the_bounds_of_a_canvass():
+    shape = nx.barabasi_albert_graph(1000, 6, seed=0)
+    incomes = np.random.default_rng(0).lognormal(2.5, 1.5, 1000)
+    nx.set_node_attributes(shape, dict(enumerate(incomes)), "income")
+    logs = make_sampler("poll").sample(shape, 150).estimate(lambda row: np.log(row["income"]))
+    assert logs.loc["mean", "low"] < np.log(incomes).mean() < logs.loc["mean", "high"]
+    canvass = make_sampler("canvass").sample(shape, 600)
+    for limit in (1, 1.5, 12):
+        row = canvass.estimate(lambda row, limit=limit: row["income"] > limit).loc[True]
+        assert row.low <= (incomes > limit).mean() <= row.high

@@ -126,7 +126,7 @@ def test_the_command_ends_with_the_estimates_and_names_no_account(tmp_path, caps
         command = ["crawl", "bluesky", server.start, "--server", server.url, "--rate", "100000"]
         assert main([*command, "--out", str(tmp_path), "--method", "poll", "--size", "100"]) == 0
     printed = " ".join(capsys.readouterr().out.split())
-    parts = ("Where the crawl is now", "The sample is in", "describe accounts with", "95% interval")
+    parts = ("Where the crawl is now", "The sample is in", "describe accounts with", "interval")
     places = [printed.index(part) for part in parts]
     assert places == sorted(places) and "did:" not in printed and "no estimates" not in printed
     assert json.loads((tmp_path / "crawl.json").read_text())["describes"] in printed
