@@ -23,7 +23,10 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any], str]] = {
     "categorical": ("--categorical", _LIST, "Columns to read as categories."),
     "numeric": ("--numeric", _LIST, "Columns to read as numbers or dates."),
     "tags": ("--tags", _LIST, "Columns to read as sets of tags."),
+    "vectors": ("--vectors", _LIST, "Columns to read as vectors of numbers."),
+    "text": ("--text", _LIST, "Columns to read as words of free text."),
     "ignore": ("--ignore", _LIST, "Columns to leave out of the content."),
+    "infer": ("--no-infer", {"action": "store_false"}, "Use and store only the columns named."),
     "missing": ("--missing", _LIST, "Further cell values that mean missing."),
     "decimal": ("--decimal", {"metavar": "MARK"}, "The decimal mark: a point or a comma."),
     "date_order": ("--date-order", {"metavar": "ORDER"}, "In 01/02/03: dmy, mdy or ymd."),
@@ -36,7 +39,7 @@ _OPTIONS: dict[str, tuple[str, dict[str, Any], str]] = {
 
 def add_sql_options(parser: ArgumentParser) -> None:
     group = parser.add_argument_group(
-        "SQLite", "The columns named by kind are the content. With none named, kinds are guessed."
+        "SQLite", "The columns that you name get that kind, and the others' kinds are inferred."
     )
     for keyword, (flag, form, text) in _OPTIONS.items():
         group.add_argument(flag, dest=f"sql_{keyword}", default=None, help=text, **form)

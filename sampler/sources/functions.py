@@ -1,12 +1,13 @@
 """A source made from two plain functions."""
 
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from typing import Any
 
 import pandas as pd
 
 from sampler.errors import DataError, ParameterError
-from sampler.graph.schema import Names, Schema
+from sampler.graph.schema import Names, Schema, as_names, listing
 from sampler.sources.base import Row, Source
 
 
@@ -26,7 +27,12 @@ class FunctionSource(Source):
         DataFrame indexed by id. Rows in a list are matched by their `id` if they carry one, and
         else by position.
     categorical, numeric, tags, vectors, text
-        The content columns of this kind, as for `Schema`. No kind is inferred.
+        The content columns of this kind, as for `Schema`. A sampler needs the kinds before its
+        first query, so none can be inferred. A warning names any other column that the rows hold.
+    ignore
+        Columns to leave out of the content, without a warning.
+    infer
+        If False, only the columns that you name are content, and no warning is given.
     nodes
         All ids, if you know them. This allows a share as the size, random starts, restarts and the
         samplers that need random nodes.
@@ -60,6 +66,8 @@ class FunctionSource(Source):
         tags: Names = None,
         vectors: Names = None,
         text: Names = None,
+        ignore: Names = None,
+        infer: bool = True,
         nodes: Iterable[Hashable] | None = None,
         directed: bool = False,
         incoming: Callable[[Any], Iterable[Hashable]] | None = None,
@@ -71,6 +79,10 @@ class FunctionSource(Source):
         self.directed = directed or incoming is not None
         if self.schema.columns and attributes is None:
             raise ParameterError("Columns are named, so give an attributes(nodes) function too.")
+        decided = Schema((*self.schema.columns, *as_names(ignore)))
+        self._infer, self._accounted_for = infer, {"id", *decided.columns}
+        if infer and attributes is not None and not self.schema.columns:
+            _warn_of_unnamed("No column is named, so samplers will not call attributes(nodes)")
         self._nodes = [] if nodes is None else list(dict.fromkeys(nodes))
         if self._nodes:
             self.population = len(self._nodes)
@@ -103,13 +115,26 @@ class FunctionSource(Source):
                 f"attributes(nodes) was asked about {nodes[0]!r} and answered about "
                 f"{next(iter(reply))!r}. Key or index the rows by the ids that were given."
             )
-        return {node: row for node, row in reply.items() if row is not None}
+        found = {node: row for node, row in reply.items() if row is not None}
+        if self._infer and (unnamed := set().union(*found.values()) - self._accounted_for):
+            self._accounted_for |= unnamed
+            names = listing(sorted(map(repr, unnamed)))
+            _warn_of_unnamed(f"Samplers do not see {names}, which attributes(nodes) returned")
+        return found
 
     def random_node(self, draw: float) -> Hashable:
         return self._nodes[int(draw * len(self._nodes))]
 
     def all_nodes(self) -> list[Hashable]:
         return self._nodes
+
+
+def _warn_of_unnamed(problem: str) -> None:
+    warnings.warn(
+        f"{problem}. A function's kinds cannot be inferred before it is called. Name each column "
+        "under categorical, numeric, tags, vectors, text or ignore, or give infer=False.",
+        stacklevel=3,
+    )
 
 
 def _ids(function: str, node: Hashable, reply: Any) -> Iterable[Hashable]:

@@ -1,7 +1,9 @@
+import warnings
+
 import pandas as pd
 import pytest
 
-from sampler import DataError, FunctionSource, make_sampler
+from sampler import DataError, FunctionSource, ParameterError, make_sampler
 
 ASKED = [7, 1, 2]
 RIGHT = {7: 70, 1: 10, 2: 20}
@@ -12,7 +14,7 @@ def rows(nodes, key="id", spell=int):
 
 
 def answers(reply):
-    found = FunctionSource(list, lambda nodes: reply, numeric=["x"]).attributes(ASKED)
+    found = FunctionSource(list, lambda nodes: reply, numeric=["x"], infer=False).attributes(ASKED)
     return {node: found[node]["x"] for node in ASKED if node in found}
 
 
@@ -60,3 +62,40 @@ def test_whole_numbers_stay_exact_beside_a_gap():
     )
     frame = make_sampler("snowball").sample(source, 3, start=0).to_frame().sort_index()
     assert frame["v"].dropna().tolist() == codes[:2]
+
+
+def run_on_a_line(**options):
+    asked = []
+
+    def attributes(nodes):
+        asked.extend(nodes)
+        return [{"id": n, "x": n, "town": "Oslo"} | ({"late": 1} if n > 2 else {}) for n in nodes]
+
+    with warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        source = FunctionSource(lambda node: [node + 1], attributes, directed=True, **options)
+        assert not asked
+        sample = make_sampler("scout").sample(source, 6, start=0, seed=0)
+    return sample, asked, [str(warning.message) for warning in caught]
+
+
+@pytest.mark.parametrize(
+    ("options", "unnamed"),
+    [({}, ["town", "late"]), ({"ignore": "town"}, ["late"]), ({"infer": False}, [])],
+)
+def test_each_unnamed_column_is_reported_once_at_no_cost(options, unnamed):
+    sample, asked, messages = run_on_a_line(numeric="x", **options)
+    assert [text.split("'")[1] for text in messages] == unnamed
+    assert sorted(asked) == list(range(len(asked)))
+    assert sample.cost == run_on_a_line(numeric="x", ignore=["town", "late"])[0].cost
+    assert sample.to_frame()["town"].tolist() == ["Oslo"] * 6
+
+
+def test_attributes_that_no_sampler_would_ask_for_are_reported():
+    with pytest.warns(UserWarning, match="No column is named"):
+        FunctionSource(list, rows)
+
+
+def test_a_column_cannot_be_both_named_and_ignored():
+    with pytest.raises(ParameterError, match="named twice"):
+        FunctionSource(list, rows, numeric="x", ignore="x")

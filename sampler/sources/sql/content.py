@@ -36,23 +36,19 @@ class _StoredCells(Cells):
 
 class Content:
     def __init__(
-        self, ids: IdColumn, named: Schema | None, ignore: Sequence[str], notation: Notation
+        self, ids: IdColumn, named: Schema, ignore: Sequence[str], infer: bool, notation: Notation
     ) -> None:
         self.ids = ids
         columns = [name for name in ids.database.columns(ids.table) if name != ids.name]
-        Schema(ignore).require(columns)
-        if named is not None:
-            named.require(columns)
-            named = named.without(ignore)
-            columns = list(named.columns)
-        kinds = {name: kind for kind, names in vars(named or Schema()).items() for name in names}
+        Schema((*named.columns, *ignore)).require(columns)
+        kinds = {name: kind for kind, names in vars(named).items() for name in names}
         heads = {
             name: self._head(name, notation.missing)
             for name in columns
-            if name in kinds or not (name in ignore or self._is_binary(name))
+            if name in kinds or (infer and name not in ignore and not self._is_binary(name))
         }
         typed, formats = type_columns(self._cells(heads), kinds, notation)
-        self.schema = named or infer_schema(typed)
+        self.schema = infer_schema(typed, named) if infer else named
         self._formats: dict[str, Format] = {name: formats[name] for name in self.schema.columns}
         # Parsing text costs milliseconds a call, however few the cells.
         self._parsed = {

@@ -23,8 +23,8 @@ class SQLSource(Source):
     SQLite, a warning gives any index that the queries lack. Use the source in a `with` block, or
     call `close`.
 
-    If you name any column by kind, only the columns named are content. Otherwise each kind is
-    inferred from the column's first 100,000 filled cells.
+    The columns that you name get that kind, and the kind of each other column is inferred from its
+    first 100,000 filled cells. Only the content is fetched for a sample.
 
     Parameters
     ----------
@@ -45,6 +45,8 @@ class SQLSource(Source):
         The columns of this kind, as for `Schema`.
     ignore
         Columns to leave out of the content.
+    infer
+        If False, only the columns that you name are content.
     tag_separator, decimal, date_order, missing
         How cells are written, as for `read_graph`. JSON lists and arrays need no separator.
     directed
@@ -90,6 +92,7 @@ class SQLSource(Source):
         vectors: Names = None,
         text: Names = None,
         ignore: Names = None,
+        infer: bool = True,
         tag_separator: str | None = None,
         decimal: str | None = None,
         date_order: str | None = None,
@@ -102,7 +105,6 @@ class SQLSource(Source):
         require_whole("page_size", page_size, 1)
         require_whole("max_pages", max_pages, 1)
         self.page_size, self.max_pages, self.directed = page_size, max_pages, directed
-        is_named = any(kind is not None for kind in (categorical, numeric, tags, vectors, text))
         self.schema = Schema(categorical, numeric, tags, vectors, text)
         if nodes is None and self.schema.columns:
             raise ParameterError("Columns are named, so name the node table too.")
@@ -120,8 +122,7 @@ class SQLSource(Source):
             head, tail = self._ends
             self._ways = [(head, tail)] if directed else [(head, tail), (tail, head)]
             if ids:
-                named = self.schema if is_named else None
-                self._use(Content(ids[0], named, as_names(ignore), notation))
+                self._use(Content(ids[0], self.schema, as_names(ignore), infer, notation))
             _warn_of_scans([[column] for column in ids] + [list(way) for way in self._ways])
         except BaseException:
             self.close()

@@ -221,7 +221,8 @@ def test_command_line_options(tmp_path):
     parser, path = ArgumentParser(), tmp_path / "graph.db"
     add_sql_options(parser)
     stored(path=path).close()
-    options = parser.parse_args(["--categorical", "c0, c1", "--directed", "--page-size", "2"])
+    flags = ["--categorical", "c0, c1", "--no-infer", "--directed", "--page-size", "2"]
+    options = parser.parse_args(flags)
     with closing(sql_source_from(path, options)) as source:
         assert (source.schema, source.directed, source.page_size) == (Schema(["c0", "c1"]), True, 2)
     with closing(sql_source_from(path, parser.parse_args(["--node-table", ""]))) as source:
