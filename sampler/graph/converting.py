@@ -148,8 +148,11 @@ def two_sides(
 def with_sides(
     nodes: pd.DataFrame, heads: np.ndarray, tails: np.ndarray, sides: list[str]
 ) -> pd.DataFrame:
-    """The table with one more column, `side`, which is missing for a node without edges."""
+    """The table with one more column, `side`, which a node's edges or else its id tell."""
     codes = np.full(len(nodes), -1, np.int8)
+    if nodes.index.dtype == "str":
+        for code, side in enumerate(sides):
+            codes[nodes.index.str.startswith(f"{side}:")] = code
     codes[heads], codes[tails] = 0, 1
     name = "side"
     while name in nodes.columns:

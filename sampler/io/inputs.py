@@ -1,6 +1,6 @@
 """Whatever `read_graph` is given, as tables with named columns."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -41,14 +41,15 @@ def load_inputs(edges: Any, nodes: Any, options: ReadOptions) -> Inputs:
     if nodes is None and is_path and format_of(path, edge_layout) == "xlsx":
         both = options.node_sheet or has_node_sheet(str(path), read_bytes(path))
         nodes = path if both else None
-    format = (options.format or graph_format_of(path)) if is_path else None
+    format = (options.format or graph_format_of(path, options.encoding)) if is_path else None
     if (
         edge_layout.format
         and is_path
         and path.suffix.lower() in GRAPH_SUFFIXES
-        and nodes is not None
+        and isinstance(nodes, str | PathLike)
+        and not format_of(Path(nodes), replace(node_layout, format=None))
     ):
-        format = graph_format_of(path)  # the option is meant for the node table
+        format = graph_format_of(path, options.encoding)  # the option is meant for the node table
     if isinstance(edges, pd.DataFrame) or (is_path and format not in GRAPH_FORMATS):
         edge_table = _table(edges, edge_layout)
         node_table = _node_table(nodes, node_layout, edge_table)
@@ -56,7 +57,7 @@ def load_inputs(edges: Any, nodes: Any, options: ReadOptions) -> Inputs:
     if sparse.issparse(edges):
         return _matrix_inputs(edges, nodes, node_layout)
     if is_path:
-        name, (ends, own) = str(path), read_graph_file(path, format)
+        name, (ends, own) = str(path), read_graph_file(path, format, options.encoding)
     elif is_igraph(edges):
         name, (ends, own) = "the igraph graph", igraph_tables(edges)
     else:
@@ -74,8 +75,9 @@ def _table(given: Any, layout: Layout) -> Table:
     if not isinstance(given, str | PathLike):
         raise ParameterError(f"nodes is a {type(given).__name__}. Give a path or a DataFrame.")
     path = Path(given).expanduser()
-    if layout.for_nodes and (nodes := read_node_file(path)) is not None:
-        return _own_nodes(str(path), nodes)
+    if layout.for_nodes and (nodes := read_node_file(path, layout.encoding)) is not None:
+        has_ids = nodes.index.name is not None
+        return _own_nodes(str(path), nodes) if has_ids else frame_table(nodes, str(path), layout)
     return without_blanks(read_table(path, layout))
 
 

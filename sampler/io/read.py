@@ -232,7 +232,9 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
         *ids, heads, tails = one_spelling(every, {}) if every[0].dtype == "str" else every
         ends = [heads, tails]
     if nodes is not None:
-        if not bipartite:  # there the table's ids may carry the name of their side
+        if (
+            not bipartite or own is not None
+        ):  # else the table's ids may carry the name of their side
             _require_shared(edges, ids[:-1] or ends, nodes, ids[-1])
         if own is not None:
             _refuse_shifted(edges, ids[0], nodes, ids[-1])

@@ -30,14 +30,15 @@ _FORMATS = {
     "gml": ("gml.read", ".gml"),
     "gexf": ("gexf.read", ".gexf"),
     "json": ("node_link.read", ".json", ".cyjs"),
-    "mtx": ("matrices.read_matrix_market", ".mtx"),
+    "mtx": ("matrix_market.read", ".mtx"),
     "npz": ("matrices.read_npz", ".npz"),
     "mat": ("matrices.read_mat", ".mat"),
     "pajek": ("pajek.read", ".net", ".paj"),
-    "konect": ("lines.read_konect", ".konect"),
+    "konect": ("konect.read", ".konect"),
     "sif": ("lines.read_sif", ".sif"),
     "cites": ("lines.read_cites", ".cites"),
 }
+_READ_AS_BYTES = ("graphml", "gexf", "npz", "mat")  # XML declares its own encoding
 _NODE_READERS = {".content": "lines.read_content", ".json": "node_link.read_features"}
 _BY_SUFFIX = {suffix: name for name, (_, *suffixes) in _FORMATS.items() for suffix in suffixes}
 # Openings that no table has, so they count for more than the file's name.
@@ -54,30 +55,31 @@ GRAPH_FORMATS = tuple(_FORMATS)
 GRAPH_SUFFIXES = tuple(_BY_SUFFIX)
 
 
-def graph_format_of(path: str | Path) -> str | None:
+def graph_format_of(path: str | Path, encoding: str | None = None) -> str | None:
     """The graph format that a file's first bytes or else its extension show, if any."""
     path = Path(path)
     start = b""
     if path.is_file():  # a pipe can be read only once
         # The reader says why a file cannot be read.
         with suppress(DataError), reading(path), _open(path) as stream:
-            start = stream.read(4096).removeprefix(b"\xef\xbb\xbf").lstrip()
-    shown = (name for name, signature in _SIGNATURES.items() if re.match(signature, start))
+            start = stream.read(4096).removeprefix(b"\xef\xbb\xbf")
+    openings = start.lstrip(), start.decode(encoding or "utf-8", "ignore").lstrip().encode()
+    shown = (name for name, sign in _SIGNATURES.items() for o in openings if re.match(sign, o))
     return next(shown, _BY_SUFFIX.get(_suffix(path)))
 
 
 def read_graph_file(
-    path: str | Path, format: str | None = None
+    path: str | Path, format: str | None = None, encoding: str | None = None
 ) -> tuple["pd.DataFrame", "pd.DataFrame"]:
     """The edges (`source`, `target`, then their attributes) and the nodes, indexed by id.
 
     Repeated edges and loops are kept. Ids and cells have the types that the file declares, so
     the ids of XML files are text. What else it declares is in `edges.attrs` ("directed", "mutual"
-    and "bipartite") and `nodes.attrs` ("vectors" and "categorical", which list columns,
-    "target", and "unread", which lists the arrays that were left out).
+    and "bipartite") and `nodes.attrs` ("vectors", "categorical" and "numeric", which list
+    columns, "target", and "unread", which lists the arrays that were left out).
     """
     path = Path(path)
-    format = format or graph_format_of(path)
+    format = format or graph_format_of(path, encoding)
     if format is None:
         raise DataError(
             f"{path}: {_suffix(path)!r} is not a supported graph format. "
@@ -87,17 +89,20 @@ def read_graph_file(
         raise unknown_name("graph format", format, _FORMATS)
     module, function = _FORMATS[format][0].split(".")
     with _within_limit(path) as stream:
-        return getattr(import_module(f"{__name__}.{module}"), function)(stream)
+        content = stream if format in _READ_AS_BYTES else decode(stream.read(), encoding)
+        return getattr(import_module(f"{__name__}.{module}"), function)(content)
 
 
-def read_node_file(path: str | Path) -> "pd.DataFrame | None":
-    """The nodes of a `.content` or `.json` file, indexed by id. None for any other file."""
+def read_node_file(path: str | Path, encoding: str | None = None) -> "pd.DataFrame | None":
+    """The nodes of a `.content` or `.json` file. None for any other file."""
     path = Path(path)
     if _suffix(path) not in _NODE_READERS:
         return None
     module, function = _NODE_READERS[_suffix(path)].split(".")
     with _within_limit(path) as stream:
-        return getattr(import_module(f"{__name__}.{module}"), function)(stream)
+        return getattr(import_module(f"{__name__}.{module}"), function)(
+            decode(stream.read(), encoding)
+        )
 
 
 def _suffix(path: Path) -> str:
@@ -126,3 +131,9 @@ def _within_limit(path: Path) -> Iterator[BufferedIOBase]:
             yield stream
         except DataError as error:
             raise DataError(f"{path}: {error}") from None
+
+
+def decode(data: bytes, encoding: str | None) -> str:  # TEMPORARY
+    from sampler.io.tables.text import decode
+
+    return decode("", data, encoding)

@@ -4,10 +4,10 @@ import html
 import re
 from collections.abc import Iterator
 from html.entities import html5
-from typing import IO, Any
+from typing import Any
 
 from sampler.errors import DataError
-from sampler.io.formats.records import Records, Tables, decoded, flattened, number, too_deep
+from sampler.io.formats.records import Records, Tables, flattened, number, too_deep
 from sampler.io.limits import MAX_NESTING
 
 _TOKEN = re.compile(r'\n|#.*|"[^"]*"|[^\s\[\]"]+|\S')
@@ -19,9 +19,9 @@ _LIST_START = "_networkx_list_start"  # precedes the item of a list of one
 Fields = dict[str, list[Any]]  # a key that is repeated has several values
 
 
-def read(stream: IO[bytes]) -> Tables:
+def read(text: str) -> Tables:
     records = Records()
-    for key, fields, place in _entries(decoded(stream)):
+    for key, fields, place in _entries(text):
         for name in _DRAWING:
             if isinstance(fields.get(name), dict | list):
                 del fields[name]

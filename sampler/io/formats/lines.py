@@ -1,9 +1,7 @@
-"""Formats with one entry on each line: KONECT, SIF, and LINQS's `.cites` and `.content`."""
+"""Formats with one entry on each line: SIF, and LINQS's `.cites` and `.content`."""
 
 import io
-import re
 from collections.abc import Iterator
-from typing import IO
 
 import numpy as np
 import pandas as pd
@@ -11,35 +9,13 @@ from scipy import sparse
 
 from sampler.errors import DataError
 from sampler.graph.vectors import as_cells
-from sampler.io.formats.records import Records, Tables, decoded
-
-_KONECT_COLUMNS = ["source", "target", "weight", "time"]
+from sampler.io.formats.records import Records, Tables
 
 
-def read_konect(stream: IO[bytes]) -> Tables:
-    text = decoded(stream)
-    try:
-        lines = io.StringIO(text.replace("#", "%"))  # pandas takes one comment mark
-        edges = pd.read_csv(lines, sep=r"\s+", comment="%", header=None)
-    except ValueError as error:
-        raise DataError(
-            f"The KONECT file is cut off or malformed ({str(error).strip()}). Copy it again."
-        ) from None
-    if not 2 <= edges.shape[1] <= 4 or any(edges[end].dtype.kind != "i" for end in (0, 1)):
-        raise DataError(
-            "A KONECT line holds two whole numbers, and then at most a weight and a time. "
-            "Correct the lines that do not, or remove the first line and read it as a table."
-        )
-    edges.columns = pd.Index(_KONECT_COLUMNS[: edges.shape[1]])
-    if declared := re.match(r"\s*% *(bip|asym|sym)\b", text):
-        edges.attrs[{"bip": "bipartite", "asym": "directed", "sym": "mutual"}[declared[1]]] = True
-    return edges, pd.DataFrame(index=pd.RangeIndex(0))
-
-
-def read_sif(stream: IO[bytes]) -> Tables:
+def read_sif(text: str) -> Tables:
     """A line is a node alone, or a node, a relation and any number of targets."""
     records = Records()
-    for place, (source, *rest) in _fields(stream):
+    for place, (source, *rest) in _fields(text):
         if len(rest) == 1:
             raise DataError(
                 f"At {place}, there are two fields. Write a source, a relation and its targets, "
@@ -52,21 +28,21 @@ def read_sif(stream: IO[bytes]) -> Tables:
     return records.tables()
 
 
-def read_cites(stream: IO[bytes]) -> Tables:
+def read_cites(text: str) -> Tables:
     """The cited paper comes first, so each link runs from right to left."""
     records = Records()
     records.directed = True
-    for place, fields in _fields(stream):
+    for place, fields in _fields(text):
         if len(fields) != 2:
             raise DataError(f"At {place}, give two ids: the cited paper and the citing one.")
         records.add_edge(fields[1], fields[0], {}, place)
     return records.tables()
 
 
-def read_content(stream: IO[bytes]) -> pd.DataFrame:
+def read_content(text: str) -> pd.DataFrame:
     """A line is an id, a number for each word, and a class."""
     ids, labels, words, values, width = [], [], [], [], 0
-    for place, fields in _fields(stream):
+    for place, fields in _fields(text):
         width = width or len(fields)
         try:
             row = np.array(fields[1:-1], float)
@@ -93,9 +69,8 @@ def read_content(stream: IO[bytes]) -> pd.DataFrame:
     return nodes
 
 
-def _fields(stream: IO[bytes]) -> Iterator[tuple[str, list[str]]]:
+def _fields(text: str) -> Iterator[tuple[str, list[str]]]:
     """The place and fields of each line. Names may hold spaces if the file has tabs."""
-    text = decoded(stream)
     separator = "\t" if "\t" in text else None
     for number, line in enumerate(io.StringIO(text), start=1):
         if fields := [field for part in line.split(separator) if (field := part.strip())]:

@@ -1,4 +1,4 @@
-"""Graphs saved as arrays: Matrix Market, numpy's `.npz` and MATLAB's `.mat`. Never unpickles."""
+"""Graphs saved as arrays: numpy's `.npz` and MATLAB's `.mat`. Never unpickles."""
 
 import io
 import re
@@ -17,6 +17,7 @@ from scipy import sparse
 from sampler.errors import DataError
 from sampler.graph.building import check_node_count
 from sampler.graph.vectors import as_cells
+from sampler.io.formats.adjacency import BYTES_PER_EDGE, TOO_MANY_NODES, matrix_edges
 from sampler.io.formats.matlab import numeric_variables
 from sampler.io.formats.records import Tables, check_bytes
 
@@ -41,31 +42,11 @@ _KNOWN = {*_ADJACENCY, *_EDGES, *_FEATURES, *_LABELS, *_OTHER_LABELS, *_NAMES, *
 )
 _ROW_NUMBERS = [name for name in _KNOWN if "idx" in name]
 _SPARSE_PART = re.compile(r"(?i)(?:(.*)[_.])?(data|indices|indptr|shape|row|col|format)")
-_BYTES_PER_EDGE = 64  # in memory, however well it packs
-_TOO_MANY_NODES = "Correct the declared size, or save the graph as edge and node tables."
 _FACEBOOK100 = ("status", "gender", "major", "minor", "dorm", "year", "high_school")
 _DAMAGE = (
     *(ValueError, TypeError, LookupError, OverflowError, MemoryError, OSError, EOFError),
     *(RuntimeError, BadZipFile, zlib.error, struct.error, scipy.io.matlab.MatReadError),
 )
-
-
-def read_matrix_market(stream: IO[bytes]) -> Tables:
-    """Ids count from 1, as in the file."""
-    # Network Repository writes the banner with one percent sign.
-    data = b"%%" + stream.read().removeprefix(b"\xef\xbb\xbf").lstrip().lstrip(b"%") + b"\n"
-    with _parsing("Matrix Market"):
-        if b"\0" in data:  # scipy's parser would crash
-            raise ValueError("it holds a zero byte")
-        rows, columns, entries, *_ = scipy.io.mminfo(io.BytesIO(data))
-        check_bytes(8 * entries, len(data))
-        if entries > 2 * len(data):
-            raise ValueError(f"it is too short for {entries:,} entries")
-        if rows == columns:  # comments are no data
-            check_node_count(rows, min(len(data), 32 * entries), _TOO_MANY_NODES)
-        edges, ids = _matrix_edges(scipy.io.mmread(io.BytesIO(data)), len(data))
-    edges[["source", "target"]] += 1
-    return edges, pd.DataFrame(index=ids + 1)
 
 
 def read_npz(stream: IO[bytes]) -> Tables:
@@ -84,6 +65,8 @@ def read_npz(stream: IO[bytes]) -> Tables:
                 array = _npy(archive, member)
                 if array.dtype.kind in "SUV":  # empty texts take no room in the file
                     check_bytes(8 * array.size, len(data))
+                if array.dtype.kind == "S":
+                    array = _texts(name, array)
                 if part:
                     parts.setdefault(whole, {})[part[2].lower()] = array
                 else:
@@ -126,6 +109,16 @@ def _npy(archive: ZipFile, member: str) -> np.ndarray:
         raise DataError(
             f"{member!r} is a pickle, which can run code when read. Save it as an array of "
             "numbers or strings, and a sparse matrix with scipy.sparse.save_npz."
+        ) from None
+
+
+def _texts(name: str, array: np.ndarray) -> np.ndarray:
+    try:
+        return np.char.decode(array, "utf-8")
+    except UnicodeDecodeError:
+        raise DataError(
+            f"{name!r} holds bytes that are not UTF-8. Save it as strings, which "
+            "numpy.char.decode makes from any encoding."
         ) from None
 
 
@@ -174,12 +167,13 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
                 raise DataError(f"{weights!r} must have one number for each edge of {links!r}.")
             edges["weight"] = arrays[weights].ravel()
     else:
-        edges, ids = _matrix_edges(arrays[links], size)
+        edges, ids = matrix_edges(arrays[links], size)
+    n_nodes = 0 if edges.attrs.get("bipartite") else len(ids)  # a row could be of either side
     for name, count in counts.items():
-        if count != len(ids):
+        if count != n_nodes:
             raise DataError(
                 f"{name!r} has {count:,} rows and {links!r} has shape {arrays[links].shape}"
-                f"{f' and {len(ids):,} nodes' if len(ids) else ''}. Give one row for each node."
+                f"{f' and {n_nodes:,} nodes' if n_nodes else ''}. Give one row for each node."
             )
     nodes = _nodes(arrays, features, local_info, ids)
     read = {links, weights, *counts}
@@ -201,30 +195,6 @@ def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
     return edges, nodes
 
 
-def _matrix_edges(matrix: Any, size: int) -> tuple[pd.DataFrame, pd.Index]:
-    """The non-zero entries. A matrix that is not square links two kinds of node."""
-    rows, columns = matrix.shape
-    if rows == columns:
-        check_node_count(rows, size, _TOO_MANY_NODES)
-    n_entries = matrix.nnz if sparse.issparse(matrix) else np.count_nonzero(matrix)
-    check_bytes(_BYTES_PER_EDGE * int(n_entries), size)
-    entries = sparse.coo_array(matrix)
-    if entries.dtype.kind == "c" or np.isnan(entries.data).any():
-        raise DataError("The matrix holds complex numbers or NaN. Write 0 where there is no edge.")
-    entries.eliminate_zeros()
-    edges = pd.DataFrame({"source": entries.row, "target": entries.col}, dtype=np.int64)
-    if (entries.data != 1).any():
-        edges["weight"] = entries.data
-    if rows != columns:
-        edges.attrs["bipartite"] = True
-    elif (entries.tocsr() != entries.T).nnz:
-        edges.attrs["directed"] = True
-    else:  # the two entries of a symmetric matrix are one edge
-        edges = edges[entries.row >= entries.col].reset_index(drop=True)
-        edges.attrs["mutual"] = True
-    return edges, pd.RangeIndex(rows if rows == columns else 0)
-
-
 def _listed_edges(name: str, pairs: Any, n_rows: int, size: int) -> tuple[pd.DataFrame, pd.Index]:
     if (
         pairs.ndim == 2
@@ -237,12 +207,12 @@ def _listed_edges(name: str, pairs: Any, n_rows: int, size: int) -> tuple[pd.Dat
             f"{name!r} has shape {pairs.shape} and type {pairs.dtype}. Give two rows or two "
             "columns of integers that count the nodes from 0."
         )
-    check_bytes(_BYTES_PER_EDGE * len(pairs), size)
+    check_bytes(BYTES_PER_EDGE * len(pairs), size)
     edges = pd.DataFrame(pairs.astype(np.int64), columns=["source", "target"])
     if not n_rows:
         return edges, pd.Index(np.unique(edges))
     n_nodes = max(n_rows, int(pairs.max(initial=0)) + 1)
-    check_node_count(n_nodes, size, _TOO_MANY_NODES)
+    check_node_count(n_nodes, size, TOO_MANY_NODES)
     return edges, pd.RangeIndex(n_nodes)
 
 
@@ -285,6 +255,14 @@ def _labels(labels: Any, class_names: np.ndarray | None) -> Any:
                 "node, or leave the labels out and give them as tags in a node table."
             )
         labels = marks.indices
-    if class_names is not None and labels.dtype.kind in "iu":
-        return pd.Series(class_names).reindex(labels).to_numpy()
-    return labels
+    if class_names is None or labels.dtype.kind not in "iuf":
+        return labels
+    names, used = class_names.ravel(), np.unique(labels[labels >= 0])
+    first = int(len(names) in used and 0 not in used)  # only then can they not count from 0
+    numbers = np.arange(first, first + len(names))
+    if not np.isin(used, numbers).all():
+        raise DataError(
+            f"The labels run from {used[0]} to {used[-1]}, and 'class_names' has {len(names):,} "
+            "names. Give a name for each class, and -1 to a node without one."
+        )
+    return pd.Series(names, numbers).reindex(labels).to_numpy()

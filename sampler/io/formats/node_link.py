@@ -1,30 +1,27 @@
 """JSON as networkx, d3, graphology, vis.js, Cytoscape and VOSviewer write it, and node features."""
 
 import json
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
 from sampler.errors import DataError
+from sampler.graph.building import from_records
+from sampler.graph.column_names import end_columns
+from sampler.io.formats.json_layouts import EDGE_KEYS, Entries, is_table, node_link
 from sampler.io.formats.records import Cells, Records, Tables, flattened, too_deep
-from sampler.io.limits import MAX_NESTING
+from sampler.io.limits import MAX_NESTING, check_shape
 
 _ENDS = (("source", "target"), ("from", "to"), ("source_id", "target_id"))
-Entries = list[dict[str, Any]]
 
 
-def read(stream: IO[bytes]) -> Tables:
-    document = _node_link(_document(stream))
-    edge_keys = [
-        key for key in ("links", "edges") if isinstance(document, dict) and key in document
-    ]
-    if len(edge_keys) != 1 or "nodes" not in document:
-        raise DataError(
-            'This JSON layout is not supported. Give an object with the list "nodes" and one of '
-            '"links" and "edges", as networkx.node_link_data makes it. An object of features by '
-            "node is given as nodes, beside a file of edges."
-        )
-    nodes, edges = _entries(document, "nodes"), _entries(document, edge_keys[0])
+def read(text: str) -> Tables:
+    document = _document(text)
+    if is_table(document):
+        return _edge_table(document), pd.DataFrame(index=pd.RangeIndex(0))
+    document = node_link(document)
+    edge_key = next(key for key in EDGE_KEYS if key in document)
+    nodes, edges = document["nodes"], document[edge_key]
     sides = next((pair for pair in _ENDS if any(pair[0] in edge for edge in edges)), _ENDS[0])
     ends: list[Any] = [edge.pop(side, None) for edge in edges for side in sides]
     field = next((key for key in ("id", "key", "name") if any(key in n for n in nodes)), "id")
@@ -48,19 +45,24 @@ def read(stream: IO[bytes]) -> Tables:
         records.add_node(node, _cells(fields, field), f"nodes[{row}]")
     for row, fields in enumerate(edges):
         source, target = ends[2 * row : 2 * row + 2]
-        records.add_edge(source, target, _cells(fields, field), f"{edge_keys[0]}[{row}]")
+        records.add_edge(source, target, _cells(fields, field), f"{edge_key}[{row}]")
     if numbered:
         records.name_nodes_by("name")
     return records.tables()
 
 
-def read_features(stream: IO[bytes]) -> pd.DataFrame:
-    """An object that gives each node's id a value, a list, or an object of named values."""
-    document = _document(stream)
+def read_features(text: str) -> pd.DataFrame:
+    """An object that gives each node's id a value, a list, or an object of named values.
+
+    A list of objects is a table, whose column of ids is yet to be found. Its index has no name.
+    """
+    document = _document(text)
+    if is_table(document):
+        return _table(document)
     if not isinstance(document, dict) or not document or "nodes" in document:
         raise DataError(
             'This JSON layout is not supported for nodes. Give an object such as {"a": [3, 7]} '
-            'or {"a": {"age": 30}}, with one key for each node, or save the nodes as CSV.'
+            'or {"a": {"age": 30}}, with one key for each node, or a list of objects.'
         )
     records = Records()
     for node, value in document.items():
@@ -74,42 +76,40 @@ def _cells(fields: dict[str, Any], id_field: str) -> Cells:
     return flattened(fields["attributes"] if graphology else fields)
 
 
-def _node_link(document: Any) -> Any:
-    """The documents of Cytoscape and VOSviewer in node-link layout, and others as they are."""
-    if not isinstance(document, dict) or "nodes" in document:
-        return document
-    if isinstance(network := document.get("network"), dict) and "items" in network:
-        return {"nodes": network["items"], "links": network.get("links", [])}
-    groups = document.get("elements")
-    if isinstance(groups, list):  # in one list, an edge is known by its ends
-        data = _data(document, "elements")
-        return {
-            "nodes": [fields for fields in data if not {"source", "target"} <= fields.keys()],
-            "edges": [fields for fields in data if {"source", "target"} <= fields.keys()],
-        }
-    if isinstance(groups, dict):
-        lists = {key: _data(groups, key) if key in groups else [] for key in ("nodes", "edges")}
-        return lists | {"directed": document.get("directed")}
-    return document
+def _table(entries: Entries) -> pd.DataFrame:
+    rows = [flattened(entry) for entry in entries]
+    check_shape("Its objects", len(rows), len(set().union(*rows)))
+    return from_records(rows, pd.RangeIndex(len(rows)))
 
 
-def _data(groups: dict[str, Any], key: str) -> Entries:
-    """Cytoscape keeps an element's values under "data", beside how it is drawn."""
-    return _entries({key: [entry.get("data") for entry in _entries(groups, key)]}, key)
+def _edge_table(entries: Entries) -> pd.DataFrame:
+    """The ends keep their names, which may say that they are two kinds of node."""
+    table = _table(entries)
+    places = end_columns(list(table.columns))
+    if places is None:
+        raise DataError(
+            f"No two of its keys ({', '.join(table.columns[:8])}) are known as the ends of an "
+            'edge. Name them "source" and "target". A file of nodes is given as nodes, beside a '
+            "file of edges."
+        )
+    ends = [table.columns[place] for place in places]
+    return table[[*ends, *table.columns.drop(ends)]]
 
 
-def _document(stream: IO[bytes]) -> Any:
+def _document(text: str) -> Any:
     try:
-        document = json.load(stream)
+        document = json.loads(text)
     except RecursionError:
         raise too_deep("the top-level value") from None
     except ValueError as error:
         raise DataError(
-            f"The JSON is cut off or malformed ({error}). Export the graph again, as UTF-8."
+            f"The JSON is cut off or malformed ({error}). Export the graph again."
         ) from None
     for key, value in document.items() if isinstance(document, dict) else ():
         if _nests_too_deep(value):
             raise too_deep(repr(key))
+    if isinstance(document, list) and _nests_too_deep(document):
+        raise too_deep("the top-level value")
     return document
 
 
@@ -123,19 +123,6 @@ def _nests_too_deep(value: Any) -> bool:
             if isinstance(child, dict | list)
         ]
     return bool(level)
-
-
-def _entries(document: dict[str, Any], key: str) -> Entries:
-    entries = document[key]
-    if not isinstance(entries, list):
-        raise DataError(f"{key!r} is not a list. Give a list with one object for each entry.")
-    for row, entry in enumerate(entries):
-        if not isinstance(entry, dict):
-            raise DataError(
-                f'At {key}[{row}], the entry is not an object. Write nodes as {{"id": ...}} '
-                'and edges as {"source": ..., "target": ...}.'
-            )
-    return entries
 
 
 def _id(value: Any) -> Any:

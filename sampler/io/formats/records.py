@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Hashable
-from typing import IO, Any
+from typing import Any
 
 import pandas as pd
 
@@ -50,17 +50,6 @@ def typed_or_text(text: str, kind: str, column: str, place: str) -> Any:
         return typed(text, kind, column, place)
     except DataError:
         return text
-
-
-def decoded(stream: IO[bytes]) -> str:
-    """The text of a file, with every line ending in a line feed."""
-    data = stream.read()
-    try:
-        text = data.decode("utf-16" if data[:2] in (b"\xff\xfe", b"\xfe\xff") else "utf-8-sig")
-    except UnicodeDecodeError as error:
-        line = error.object.count(b"\n", 0, error.start) + 1
-        raise DataError(f"At line {line}, the text is not UTF-8. Save it as UTF-8.") from None
-    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def number(word: str) -> int | float:

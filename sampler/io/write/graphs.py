@@ -43,11 +43,11 @@ class _Parts:
 
 
 def write_graphml(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    _write_xml(_graphml(_parts(graph, weights)), path)
+    _write_xml(_graphml(_parts(graph, weights, infinity="Infinity")), path)
 
 
 def write_gexf(graph: AttributedGraph, weights: np.ndarray | None, path: Path) -> None:
-    _write_xml(_gexf(_parts(graph, weights)), path)
+    _write_xml(_gexf(_parts(graph, weights, infinity="INF")), path)
 
 
 def _graphml(parts: _Parts) -> Iterator[str]:
@@ -95,21 +95,25 @@ def _gexf(parts: _Parts) -> Iterator[str]:
     yield "</edges>\n</graph>\n</gexf>"
 
 
-def _parts(graph: AttributedGraph, weights: np.ndarray | None) -> _Parts:
+def _parts(graph: AttributedGraph, weights: np.ndarray | None, infinity: str) -> _Parts:
+    """GraphML spells its numbers as Java does, and GEXF as XML Schema does."""
     nodes, edges = graph.ids.tolist(), graph.edge_rows.distinct()
     table = node_table(graph, weights, _UNREADABLE_NAMES).drop(columns="id")
     ids = distinct_ids(nodes, (_escaped(str(node)) for node in nodes))
     pairs = zip(edges.heads.tolist(), edges.tails.tolist(), strict=True)
     return _Parts(
         ids,
-        [_column(str(name), column) for name, column in table.items()],
+        [_column(str(name), column, infinity) for name, column in table.items()],
         [f'source="{ids[head]}" target="{ids[tail]}"' for head, tail in pairs],
-        [_column(*each) for each in renamed(edges.attributes, _UNREADABLE_EDGE_NAMES).items()],
+        [
+            _column(*each, infinity)
+            for each in renamed(edges.attributes, _UNREADABLE_EDGE_NAMES).items()
+        ],
         "directed" if edges.directed else "undirected",
     )
 
 
-def _column(name: str, column: pd.Series) -> _Column:
+def _column(name: str, column: pd.Series, infinity: str) -> _Column:
     column = column.astype(object)
     known = column.dropna()
     kind = pd.api.types.infer_dtype(known)
@@ -120,7 +124,7 @@ def _column(name: str, column: pd.Series) -> _Column:
     elif kind == "integer" and max(map(abs, known)) <= _EXACT_IN_A_DOUBLE:
         xml_type, texts = "long", as_text(column)
     elif kind in ("floating", "mixed-integer-float"):
-        xml_type, texts = "double", as_text(column).replace("inf", "Infinity", regex=True)
+        xml_type, texts = "double", as_text(column).replace("inf", infinity, regex=True)
     else:
         xml_type, texts = "string", as_text(column)
     cells = [_escaped(text) if isinstance(text, str) else None for text in texts]

@@ -79,7 +79,7 @@ REFUSED = [
     ("json", '{"nodes": [{"id": 1, "x": 1}, {"id": "1"}], "links": []}', r"None at nodes\[1\]"),
     ("json", '{"nodes": [{"id": 1}, {"id": 2}], ' + LINK + "}", "ids or positions"),
     ("json", '{"nodes": [{"id": {}}], "links": []}', r"nodes\[0\], a node has the id"),
-    ("json", '{"nodes": [1], "links": []}', "not an object"),
+    ("json", '{"nodes": [null], "links": []}', "not an object"),
     ("json", '{"nodes": ' + "[" * 100 + "]" * 100 + "}", "'nodes', nesting"),
     ("json", "[" * 100_000, "nesting"),
     ("json", "[1]", "layout is not supported"),

@@ -165,7 +165,7 @@ def test_edges_keep_their_direction_and_attributes(tmp_path, suffix, write):
 def test_pajek_reads_every_section_and_keeps_namesakes_apart(tmp_path):
     text = '*Vertices 3\r\n1 "a"\r\n2 "a"\r\n*Arcs\r\n1 2 c Red\r\n*Edgeslist\r\n3 1 2\r\n'
     nodes = {1: {"label": "a"}, 2: {"label": "a"}, 3: {}}
-    assert read(tmp_path, "g.net", text) == ([(1, 2), (3, 1), (3, 2)], nodes)
+    assert read(tmp_path, "g.net", text) == ([(1, 2), (3, 1), (1, 3), (3, 2), (2, 3)], nodes)
     assert read(tmp_path, "g.net", "*Vertices 3 1\n*Matrix\n0 1\n")[0] == [(1, 3)]
 
 
