@@ -35,6 +35,7 @@ _FORMATS = {
     "mat": ("matrices.read_mat", ".mat"),
     "pajek": ("pajek.read", ".net", ".paj"),
     "konect": ("konect.read", ".konect"),
+    "metis": ("metis.read", ".graph", ".metis"),
     "sif": ("lines.read_sif", ".sif"),
     "cites": ("lines.read_cites", ".cites"),
 }

@@ -126,7 +126,7 @@ def test_refusals(tmp_path, name, text, message):
         read_graph(saved(tmp_path, name, text))
 
 
-@pytest.mark.parametrize("name", ["g.net", "g.mtx"])
+@pytest.mark.parametrize("name", ["g.net", "g.mtx", "g.graph"])
 @pytest.mark.parametrize("has_nodes", [False, True])
 def test_the_advice_for_a_misnamed_edge_list_leads_to_its_graph(tmp_path, name, has_nodes):
     path = saved(tmp_path, name, "1 2\n2 3\n3 4\n4 1\n")
@@ -211,3 +211,13 @@ def test_json_layouts_give_one_graph(tmp_path, documents):
     )
     assert graph.attributes.to_dict() == {"soil": SOILS}
     assert (graph.n_edges, graph.neighbors("b")) == (2, ["a", "c"])
+
+
+def test_metis_lists_neighbors_after_any_weights(tmp_path):
+    plain = "% a path and a lone node\n4 2\n2\n1 4\n\n2\n"
+    assert read(tmp_path, "g.graph", plain) == ([(1, 2), (2, 4)], {n: {} for n in (1, 2, 3, 4)})
+    edges, nodes = read_graph_file(saved(tmp_path, "g.graph", "2 1 011 2\n5 6 2 9\n7 8 1 9\n"))
+    assert rows(edges) == [(1, 2, 9)]
+    assert nodes.to_dict("list") == {"weight_1": [5, 7], "weight_2": [6, 8]}
+    with pytest.raises(DataError, match="cut off"):
+        read(tmp_path, "g.graph", plain[:-2])
