@@ -4,3 +4,4 @@ bonus: 1.0
 structure: 0.0
 max_neighbors: 2000
 connected: false
+where: null

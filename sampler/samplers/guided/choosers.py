@@ -51,7 +51,11 @@ class MostNovel(_ByContent):
 
     def choose(self, survey: Survey) -> np.ndarray:
         rule = most_novel_connected if self.connected else most_novel
-        return rule(survey, self.bonus, self.structure)
+        nodes = self._among(survey)
+        return rule(survey, nodes, self.bonus, self.structure) if len(nodes) else nodes
+
+    def _among(self, survey: Survey) -> np.ndarray:
+        return survey.shown()
 
 
 @dataclass

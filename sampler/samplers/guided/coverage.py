@@ -77,12 +77,11 @@ class Coverage:
         return self.holds.indices[self.holds.indptr[node] : self.holds.indptr[node + 1]]
 
 
-def most_novel(survey: Survey, bonus: float, structure: float) -> np.ndarray:
+def most_novel(survey: Survey, nodes: np.ndarray, bonus: float, structure: float) -> np.ndarray:
     """Again and again, the node that adds the most to the coverage.
 
     New combinations go before all else, unless that costs clusters or `bonus` rates them low.
     """
-    nodes = survey.shown()
     coverage = Coverage(survey, nodes, bonus, structure)
     queue = np.flatnonzero(~survey.nodes["is_barred"][nodes])
     queue = queue[np.argsort(coverage.queue_place[queue])]
@@ -126,9 +125,10 @@ def _greedy(coverage: Coverage, queue: np.ndarray, unlike: np.ndarray, size: int
     return np.r_[chosen, rest[np.argsort(copies, kind="stable")[:lacking]]].astype(int)
 
 
-def most_novel_connected(survey: Survey, bonus: float, structure: float) -> np.ndarray:
+def most_novel_connected(
+    survey: Survey, nodes: np.ndarray, bonus: float, structure: float
+) -> np.ndarray:
     """The same among the sample's neighbors. Where there is none, a new piece begins."""
-    nodes = survey.shown()
     coverage, links = Coverage(survey, nodes, bonus, structure), survey.adjacency(nodes)
     is_closed = survey.nodes["is_barred"][nodes]
     # A dull node is worth part of the best that lies behind it.

@@ -68,12 +68,15 @@ class InRounds:
 
     def _buy_lists(self, count: int) -> bool:
         """Buy from one to `count` lists. Returns False if there is none to buy."""
-        if not len(nodes := self.survey.unqueried()):
+        if not len(nodes := self._worth_a_list()):
             return False
         if count < len(nodes):
             nodes = draw(self.survey.rng, nodes, self._list_odds(nodes), count)
         self.survey.query(nodes)
         return True
+
+    def _worth_a_list(self) -> np.ndarray:
+        return self.survey.unqueried()
 
     def _list_odds(self, unqueried: np.ndarray) -> np.ndarray:
         return self._profile_odds(unqueried)

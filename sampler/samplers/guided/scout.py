@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from sampler.checks import require_flag, require_number
+from sampler.graph.group import Where
 from sampler.samplers.guided.choosers import MostNovel
 from sampler.samplers.guided.explorers import (
     MAX_NEIGHBORS,
@@ -12,6 +13,7 @@ from sampler.samplers.guided.explorers import (
 )
 from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 from sampler.samplers.guided.walking import Walk
+from sampler.samplers.guided.within import ByFindsWithin, MostNovelWithin
 
 
 @dataclass
@@ -35,6 +37,10 @@ class Scout(Guided):
         The most profiles to read for each list, on average, so that one hub cannot take over.
     connected : bool, default False
         Whether each node after the first must be a neighbor of an earlier one.
+    where : dict or callable, optional
+        A group, as for `Seek`. The sample then holds varied members and no other node. The sampler
+        looks for members as `Seek` does until they would fill the sample, whatever `look_ahead`
+        is, and spends the remaining lists on members. A study's `Recall` task sets this.
 
     Examples
     --------
@@ -56,14 +62,18 @@ class Scout(Guided):
     structure: float = 0.0
     max_neighbors: int = MAX_NEIGHBORS
     connected: bool = False
+    where: Where = None
 
     def check_params(self) -> None:
         require_number("look_ahead", self.look_ahead, 0, below=True)
         super().check_params()
 
     def _parts(self) -> tuple[Explorer, Chooser]:
-        explorer = ByFinds(1 + self.look_ahead, self.max_neighbors)
-        return explorer, MostNovel(self.bonus, self.structure, self.connected)
+        effort = 1 + self.look_ahead, self.max_neighbors
+        worths = self.bonus, self.structure, self.connected
+        if self.where is None:
+            return ByFinds(*effort), MostNovel(*worths)
+        return ByFindsWithin(*effort, self.where), MostNovelWithin(*worths, self.where)
 
 
 @dataclass

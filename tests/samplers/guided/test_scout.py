@@ -34,7 +34,8 @@ def test_the_lazy_choice_is_a_best_one_at_every_step(seed):
     rng = np.random.default_rng(seed)
     tags = [rng.zipf(1.5, 3).tolist() for _ in range(900)]
     graph = attributed(nx.empty_graph(900), topics=tags, x=rng.normal(size=900))
-    chosen, twin = most_novel(whole_survey(graph, 60), 0.9, 0), whole_survey(graph, 60)
+    survey, twin = whole_survey(graph, 60), whole_survey(graph, 60)
+    chosen = most_novel(survey, survey.shown(), 0.9, 0)
     coverage = Coverage(twin, twin.candidates(), 0.9, 0.0)
     for node in chosen:
         assert coverage.gain(node) == pytest.approx((coverage.holds @ coverage.worth).max())

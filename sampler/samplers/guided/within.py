@@ -1,0 +1,51 @@
+"""Scout's explorer and chooser, kept to the members of a group."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sampler.graph.group import Where, as_test, check_where
+from sampler.samplers.guided.choosers import MostNovel
+from sampler.samplers.guided.explorers import ByFinds
+from sampler.samplers.guided.hunts import LearningHunt
+from sampler.samplers.guided.survey import Survey
+from sampler.sources.base import Source
+
+
+@dataclass
+class ByFindsWithin(ByFinds):
+    """Hunt until the members would fill the sample, and spend the other lists on members alone."""
+
+    where: Where = None
+
+    def check_source(self, source: Source) -> None:
+        check_where(self.where, source.schema)
+
+    def explore(self, survey: Survey) -> None:
+        self._hunt = LearningHunt(self.where)
+        self._hunt.explore(survey)
+        super().explore(survey)
+
+    def _read(self, count: int) -> bool:
+        unread = self.survey.unread()
+        has_read = super()._read(count)
+        self._hunt._test(unread[self.survey.nodes["is_read"][unread]])
+        return has_read
+
+    def _worth_a_list(self) -> np.ndarray:
+        nodes = self.survey.unqueried()
+        return nodes[self._hunt.is_match[nodes]]
+
+    def _shares_of_finds(self, read: np.ndarray, tuples: np.ndarray) -> np.ndarray:
+        """All who are outside the group count as one combination."""
+        kinds = np.unique(np.where(self._hunt.is_match[read], tuples, -1), return_inverse=True)[1]
+        return super()._shares_of_finds(read, kinds)
+
+
+@dataclass
+class MostNovelWithin(MostNovel):
+    where: Where = None
+
+    def _among(self, survey: Survey) -> np.ndarray:
+        nodes, test = survey.shown(), as_test(self.where)
+        return nodes[[test(row) for row in survey.rows(nodes)]]
