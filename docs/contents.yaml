@@ -18,6 +18,8 @@ subtrees:
   - caption: Crawl
     entries:
       - file: docs/crawling
+      - file: docs/openalex
+      - file: docs/json-apis
       - file: docs/search
   - caption: Run a study
     entries:

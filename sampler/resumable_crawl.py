@@ -11,11 +11,14 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+import pandas as pd
+
 from sampler.checks import require_whole
 from sampler.errors import FetchError, SamplerError, SourceExhausted
 from sampler.estimates.canvassing import Canvassed
 from sampler.estimates.designs import Design, Even, Walked
 from sampler.estimates.values import RARE
+from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import id_key
 from sampler.graph.schema import Schema
 from sampler.graph.selection import is_one_id
@@ -29,7 +32,7 @@ from sampler.samplers.sample import Sample
 from sampler.samplers.walks.poll import Poll
 from sampler.sources.base import Page, Row, Source
 from sampler.sources.request import resolve_ids, resolve_size
-from sampler.sources.wrappers import CachedSource, WatchedSource
+from sampler.sources.wrappers import CachedSource, Relay, WatchedSource
 
 #: The folder is written after this many replies, and again whenever they have grown by a half.
 FIRST_STAGE = 10
@@ -126,12 +129,14 @@ def crawl(
         If the server is down or gives no usable reply. Every reply so far is kept.
     DataError
         If the folder's sample was edited. It is never replaced.
+    ParameterError
+        If the replies show that a path in an API's description is mistyped. The sample is kept.
 
     Warns
     -----
     UserWarning
         Before the first request, if the method is `poll` and can give no estimate here. Also
-        if no account that was fetched has the `opt_out` or `hidden` key of an API's description.
+        if no reply has a key that an API's description names.
 
     Examples
     --------
@@ -179,9 +184,26 @@ def why_no_estimates(
     # Only a run shows whether a user's own sampler counts its visits.
     if design is CompiledSampler.design and type(method).__module__.startswith("sampler."):
         return Design().why_no_weights()
-    if source.directed and not (isinstance(method, Poll) and "incoming" in source.capabilities):
+    walks_both = isinstance(method, Poll) and "incoming" in source.capabilities
+    if source.directed and not (walks_both or _goes_both_ways(method, source)):
         return chances.ASYMMETRIC
     return chances.SEVERAL_STARTS if len(starts) > 1 else chances.GIVEN if given else None
+
+
+def _goes_both_ways(method: Sampler, source: Source) -> bool:
+    """`poll` joins the two lists itself, and reads less of them."""
+    return isinstance(source, CachedSource) and source.both_ways and not isinstance(method, Poll)
+
+
+class _BothWays(Relay):
+    """A directed source, in which a node's neighbors are those of both directions."""
+
+    def __init__(self, inner: Source) -> None:
+        super().__init__(inner)
+        self.directed, self.capabilities = False, inner.capabilities - {"incoming"}
+
+    def neighbors(self, node: Hashable) -> list[Hashable]:
+        return [*self.inner.neighbors(node), *self.inner.incoming(node)]
 
 
 def _with_cache(
@@ -255,6 +277,9 @@ class _Recorded(WatchedSource):
     def search(self, column: str, value: Hashable, page: int) -> Page:
         return self._asked(super().search, column, value, page)
 
+    def random_node(self, draw: float) -> Hashable:
+        return self._asked(super().random_node, draw)
+
     def _asked(self, query: Callable[..., Any], *arguments: Any) -> Any:
         try:
             return query(*arguments)
@@ -275,7 +300,11 @@ def _run(
     source: Source, folder: Path, method: Sampler, request: dict[str, Any], starts: Any
 ) -> CrawlResult:
     watched = _Recorded(source)
-    sample = method.sample(watched, start=starts, **request)
+    seen = _BothWays(watched) if _goes_both_ways(method, source) else watched
+    sample = method.sample(seen, start=starts, **request)
+    links = watched.links_among(sample.nodes)
+    if seen is not watched and len(sample):
+        sample = _with_directions(sample, links)
     has_gaps = isinstance(source, CachedSource) and source.has_gaps
     stopped_early = sample.stop_reason is not None and (watched.cut_off or has_gaps)
     finished = len(sample) > 0 and not stopped_early
@@ -296,8 +325,18 @@ def _run(
         "web": source.summary() if isinstance(source, CachedSource) else None,
     }
     if written := finished or not crawl_folder.holds_finished_sample(folder):
-        crawl_folder.write_results(folder, sample, watched.links_among(sample.nodes), facts)
+        crawl_folder.write_results(folder, sample, links, facts)
     return CrawlResult(sample, watched, facts, written)
+
+
+def _with_directions(sample: Sample, links: list[tuple[Hashable, Hashable]]) -> Sample:
+    """The sampler took these links for mutual ones."""
+    mutual, edges = sample.to_graph(), pd.DataFrame(links, columns=["source", "target"])
+    edges.attrs["directed"] = True
+    kinds = vars(mutual.schema)
+    graph = AttributedGraph.from_frames(edges, mutual.attributes, **kinds, infer=False)
+    graph.is_partial = True
+    return replace(sample, _graph=graph)
 
 
 def _estimates(sample: Sample, schema: Schema) -> list[dict[str, Any]] | None:

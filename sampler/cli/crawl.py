@@ -21,7 +21,7 @@ from sampler.errors import ParameterError, unknown_name
 if TYPE_CHECKING:
     from sampler.sources.base import Source
 
-SERVICES = ("bluesky", "mastodon")
+SERVICES = ("bluesky", "mastodon", "openalex")
 YAML_EXTENSIONS = (".yaml", ".yml")
 # By the keyword of a web source that each sets.
 _WEB_OPTIONS: dict[str, tuple[str, Any, str]] = {
@@ -33,7 +33,11 @@ _WEB_OPTIONS: dict[str, tuple[str, Any, str]] = {
         int,
         "Read at most N of a list; poll avoids longer ones (default: 500).",
     ),
-    "rate": ("N", float, "Requests a second, at most (default: 5 for Bluesky, else 1)."),
+    "rate": (
+        "N",
+        float,
+        "Requests a second, at most (default: 5 for Bluesky and OpenAlex, else 1).",
+    ),
     "token_env": ("NAME", str, "The environment variable that holds a token for the server."),
     "contact": ("TEXT", str, "Your address, sent in the User-Agent."),
 }
@@ -125,7 +129,7 @@ def _parser() -> ArgumentParser:
     parser.add_argument(
         "service",
         metavar="SERVICE",
-        help="bluesky, mastodon, a .yaml file that describes a JSON API, or a SQLite file",
+        help="bluesky, mastodon, openalex, a .yaml description of a JSON API, or a SQLite file",
     )
     parser.add_argument("first", metavar="START", help="a handle, @user@host, or an id")
     add_sampler_options(

@@ -291,6 +291,9 @@ class WatchedSource(Relay):
 
 
 class CachedSource(Source):
+    #: Whether a crawl follows incoming links too.
+    both_ways = False
+
     @abstractmethod
     def opened(self, cache_path: Path) -> AbstractContextManager[None]:
         """The source answers within this block. Raises if the cache is another source's."""

@@ -226,8 +226,7 @@ class WebSource(CachedSource):
     def attributes(self, nodes: Sequence[Hashable]) -> Mapping[Hashable, Row]:
         self._recall_opt_outs(nodes)
         unread = [node for node in nodes if node not in self._rows and not self.is_excluded(node)]
-        for first in range(0, len(unread), self.batch) if self.batch else ():
-            self._read_batch(unread[first : first + self.batch])
+        self._read_batches(unread)
         return {node: self._rows[node] for node in nodes if node in self._rows}
 
     def is_excluded(self, node: Hashable) -> bool:
@@ -265,6 +264,12 @@ class WebSource(CachedSource):
                 connection.opt_outs.keep({key: found})
         return found
 
+    def _read_batches(self, nodes: Sequence[Hashable]) -> None:
+        first = 0
+        while self.batch and (part := nodes[first : first + self.batch]):  # which may shrink
+            self._read_batch(part)
+            first += len(part)
+
     def _read_batch(self, nodes: Sequence[Hashable]) -> None:
         # Stored one by one, so that a run of another size or seed fetches none of them again.
         cache = self._connection.cache
@@ -286,7 +291,9 @@ class WebSource(CachedSource):
             detours.give_up(url)
         if half := len(nodes) // 2:
             for part in (nodes[:half], nodes[half:]):
-                self._read_batch(part)
+                self._read_batches(part)
+            if self.tally.failed.isdisjoint(nodes):  # so the fault was their number
+                self.batch = min(self.batch, len(nodes) - half)
 
     def _account_probes(self) -> Iterator[Probe]:
         for node in reversed([*self._rows]):

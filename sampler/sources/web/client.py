@@ -7,6 +7,7 @@ import time
 import zlib
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from itertools import islice
 from typing import Any
 
@@ -26,7 +27,7 @@ LONGEST_BACKOFF = 60.0
 SHORTEST_SECRET = 8
 LONGEST_MESSAGE = 300
 #: Where services put the words of an error.
-MESSAGE_PATHS = ("error", "error.message", "message", "error_description", "detail")
+MESSAGE_PATHS = ("error", "error.message", "message", "error_description", "detail", "error.info")
 
 
 class Refused(FetchError):
@@ -86,11 +87,13 @@ class Client:
         # As it is, or as a URL or JSON would write it.
         spelled = (rf"(?:\\?{re.escape(each)}|(?i:%{ord(each):02x}))" for each in self._token)
         self._echo = re.compile("".join(spelled))
-        self._pacer = Pacer(cache, server.address, options.rate, options.clock, self._show)
+        # A token has an allowance of its own.
+        user = server.address + (" with a token" if self._token else "")
+        self._pacer = Pacer(cache, user, options.rate, options.clock, self._show)
         #: How many more replies to fetch before stopping, so that the sample can be written.
         self.until_pause = math.inf
         self.paused = False
-        #: Whether a request was held back by `max_requests`.
+        #: Whether a request was held back by `max_requests` or `longest_wait`.
         self.exhausted = False
         contact = f" ({options.contact})" if options.contact else ""
         headers = {
@@ -156,21 +159,32 @@ class Client:
 
     def _redirected(self, url: str, retry: bool) -> Reply:
         for hop in range(MOST_REDIRECTS + 1):
-            if self._tally.requests == self._options.max_requests:
+            if reason := self._why_no_more():
                 self.exhausted = True
-                raise SourceExhausted(f"the {self._tally.requests:,} requests allowed are used up")
+                raise SourceExhausted(reason)
             self._pacer.take_turn()
             self._tally.requests += 1
             self._tally.retries += retry and not hop
             self._show(0)
             with self._http.stream("GET", url) as response:
-                self._pacer.learn(response.headers)
+                says_wait = self._pacer.learn(response.headers, response.status_code)
                 if not response.has_redirect_location:
-                    return self._read(url, response)
+                    return self._read(url, response, says_wait)
                 url = self._server.follow(url, response.headers["location"])
         raise FetchError(f"{url} redirects without end. Check the server's address.")
 
-    def _read(self, url: str, response: httpx.Response) -> Reply:
+    def _why_no_more(self) -> str | None:
+        if self._tally.requests == self._options.max_requests:
+            return f"the {self._tally.requests:,} requests allowed are used up"
+        if self._pacer.due - self._options.clock.now() <= self._options.longest_wait:
+            return None
+        minute = datetime.fromtimestamp(math.ceil(self._pacer.due / 60) * 60, UTC)
+        return (
+            "the server's allowance is spent, so run the same command again after "
+            f"{minute:%Y-%m-%d %H:%M} UTC"
+        )
+
+    def _read(self, url: str, response: httpx.Response, says_wait: bool) -> Reply:
         status = response.status_code
         try:
             body = json.loads(self._bytes(url, response))
@@ -178,9 +192,11 @@ class Client:
             if status == 200:
                 raise _Failed("a reply that is not whole JSON") from None
             body = None
-        outcome = f"status {status}{self._message(body) if status != 200 else ''}"
-        if status in (408, 429) or status >= 500:
-            raise (_Throttled if status == 429 else _Failed)(outcome)
+        outcome = f"status {status}{self._message(body)}"
+        if status == 429 or (status == 403 and says_wait):
+            raise _Throttled(outcome)
+        if status == 408 or status >= 500:
+            raise _Failed(outcome)
         return Reply(url, status, body, response.links.get("next", {}).get("url"), outcome)
 
     def _message(self, body: Any) -> str:

@@ -1,5 +1,6 @@
 """The YAML file that describes a JSON API, checked."""
 
+import math
 import re
 from collections.abc import Mapping
 from dataclasses import MISSING, dataclass, field, fields
@@ -14,6 +15,8 @@ from sampler.checks import require_whole
 from sampler.errors import ParameterError, unknown_name
 
 VERSION = 1
+#: The descriptions that come with the package, by name.
+SHIPPED = {"openalex": Path(__file__).with_name("openalex.yaml")}
 #: The keys that each kind of paging needs.
 PAGING = {
     "none": (),
@@ -37,6 +40,8 @@ class Paged:
     parameter: str = ""
     first_page: int = 1
     has_attributes: bool = False
+    #: If set, a shorter page is the last.
+    page_size: int = 0
 
     @property
     def first(self) -> int | None:
@@ -55,6 +60,7 @@ class Accounts:
     url: str
     items: str = ""
     batch: int = 25
+    separator: str = ","
 
 
 @dataclass(frozen=True)
@@ -81,10 +87,15 @@ class Description:
     counts: Counts | None = None
     nodes: Accounts | None = None
     search: Search | None = None
+    random: Paged | None = None
     token: Token | None = None
     rate: float = 1.0
+    longest_wait: float = math.inf
     directed: bool = True
+    both_ways: bool = False
+    noun: str = "accounts"
     id: str = "id"
+    id_prefix: str = ""
     integer_ids: bool = False
     categorical: dict[str, str] = field(default_factory=dict)
     numeric: dict[str, str] = field(default_factory=dict)
@@ -97,9 +108,13 @@ class Description:
     hidden_status: list[int] = field(default_factory=list)
 
     @property
+    def lists(self) -> dict[str, Paged]:
+        names = ("neighbors", "incoming", "search", "random")
+        return {name: each for name in names if (each := getattr(self, name))}
+
+    @property
     def lists_have_attributes(self) -> bool:
-        lists = (self.neighbors, self.incoming, self.search)
-        return all(each.has_attributes for each in lists if each)
+        return all(each.has_attributes for each in self.lists.values())
 
 
 def read_description(path: Path) -> Description:
@@ -158,11 +173,17 @@ def _check(api: Description) -> None:
         _check_paged("incoming", api.incoming, [{"id"}])
         if not api.directed:
             raise ParameterError("Mutual links need one list. Leave out incoming or directed.")
-    elif api.counts:
-        raise ParameterError("counts serve a walk in both directions. Add incoming.")
+    elif api.counts or api.both_ways:
+        raise ParameterError("counts and both_ways need both directions. Add incoming.")
+    if api.random:
+        _check_paged("random", api.random, [{"seed"}])
+        if api.random.paging != "none":
+            raise ParameterError("Each seed gives one page. Set random.paging to none.")
     if api.nodes:
         _check_url("nodes", api.nodes.url, [{"id"}, {"ids"}])
         require_whole("nodes.batch", api.nodes.batch, 1)
+        if not api.nodes.separator:
+            raise ParameterError("nodes.separator is empty. Give the text between two ids.")
     elif (names or api.opt_out or api.hidden or api.counts) and not api.lists_have_attributes:
         raise ParameterError("No reply has the attributes. Add nodes, or has_attributes: true.")
     if api.search:
@@ -184,6 +205,7 @@ def _check(api: Description) -> None:
 
 def _check_paged(name: str, paged: Paged, placeholders: list[set[str]]) -> None:
     _check_url(name, paged.url, placeholders)
+    require_whole(f"{name}.page_size", paged.page_size, 0)
     if paged.paging not in PAGING:
         raise unknown_name(f"{name}.paging", paged.paging, PAGING)
     for key in ("next", "parameter"):

@@ -3,7 +3,7 @@
 import math
 import re
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import datetime
 from itertools import takewhile
@@ -24,8 +24,10 @@ class Attribute:
         value = at(account, self.path)
         value = None if value is None else self.convert(value)
         if self.kind == "tags":
-            tags = value if isinstance(value, list) else [value]
+            tags = _leaves(value)
             return list(dict.fromkeys(self._plain(tag) for tag in tags if tag not in (None, "")))
+        if self.kind == "text" and isinstance(value, dict):
+            value = self._in_order(value)
         if value in (None, ""):
             return None
         if self.kind == "vectors":
@@ -33,6 +35,15 @@ class Attribute:
                 raise FetchError(f"{self.path} is not a list of numbers. Give it another kind.")
             return [None if member is None else self._number(member) for member in value] or None
         return self._number(value) if self.kind == "numeric" else self._plain(value)
+
+    def _in_order(self, index: dict[str, Any]) -> Any:
+        """The text that is stored as each word's positions. Any other object stays as it is."""
+        if not all(
+            isinstance(each, list) and {*map(type, each)} <= {int} for each in index.values()
+        ):
+            return index
+        placed = sorted((place, word) for word, places in index.items() for place in places)
+        return " ".join(word for _, word in placed)
 
     def _plain(self, value: Any) -> Any:
         if isinstance(value, list | dict):
@@ -50,14 +61,32 @@ class Attribute:
         return (value if type(value) is int else number) if math.isfinite(number) else None
 
 
+def _leaves(value: Any) -> Iterator[Any]:
+    if isinstance(value, list):
+        for member in value:
+            yield from _leaves(member)
+    else:
+        yield value
+
+
 def at(value: Any, path: str) -> Any:
     """The value at a dotted path, or None. In a list, the path goes on in every member."""
     for step in filter(None, path.split(".")):
         if isinstance(value, list):
-            value = [at(member, step) for member in value]
+            value = list(_leaves([at(member, step) for member in value]))
         else:
             value = value.get(step) if isinstance(value, dict) else None
     return value
+
+
+def lacks(value: Any, path: str) -> bool:
+    """Whether a key on the path is absent. A null or an empty list on the way leaves that open."""
+    step, _, rest = path.partition(".")
+    if value is None or not path:
+        return False
+    if isinstance(value, list):
+        return bool(value) and all(lacks(member, path) for member in value)
+    return not isinstance(value, dict) or step not in value or lacks(value[step], rest)
 
 
 def is_set(flag: Any) -> bool:

@@ -40,6 +40,8 @@ class WebOptions:
     token_env: str | None = None
     #: An address for the User-Agent, at which the server's operator can reach the user.
     contact: str | None = None
+    #: Seconds. A rate limit that asks for a longer wait stops the crawl, which can be continued.
+    longest_wait: float = math.inf
     timeout: float = 30.0
     attempts: int = 8
     max_reply_bytes: int = 16 * 2**20
@@ -53,6 +55,7 @@ class WebOptions:
         if self.max_requests is not None:
             require_whole("max_requests", self.max_requests, 0)
         require_number("rate", self.rate, 0.0001)
+        require_number("longest_wait", self.longest_wait, 0, math.inf)
         require_number("timeout", self.timeout, 0.001, math.inf, below=True)
         if self.contact and not (self.contact.isascii() and self.contact.isprintable()):
             raise ParameterError("contact goes into a header. Write it in plain ASCII.")

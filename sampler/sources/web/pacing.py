@@ -41,20 +41,25 @@ class Pacer:
     def __init__(
         self,
         cache: ReplyCache,
-        server: str,
+        user: str,
         rate: float,
         clock: Clock,
         show: Callable[[float], None],
     ) -> None:
         self._cache, self._clock, self._show = cache, clock, show
-        self._note, self._gap = f"limit of {server}", 1 / rate
+        self._note, self._gap = f"limit of {user}", 1 / rate
         self._limit = _Limit(**cache.note(self._note) or {})
+
+    @property
+    def due(self) -> float:
+        """The earliest moment for the next request."""
+        limit = self._limit
+        return max(limit.not_before, limit.reset if limit.remaining < 1 else 0)
 
     def take_turn(self) -> None:
         """Wait, then count a request before it is sent: one that is never answered counts too."""
         limit = self._limit
-        due = max(limit.not_before, limit.reset if limit.remaining < 1 else 0)
-        while (wait := due - self._clock.now()) > 0:
+        while (wait := self.due - self._clock.now()) > 0:
             self._show(wait)
             self._clock.sleep(min(wait, 1.0))
         now = self._clock.now()
@@ -67,18 +72,24 @@ class Pacer:
         self._limit.not_before = max(self._limit.not_before, self._clock.now() + seconds)
         self._cache.set_note(self._note, asdict(self._limit))
 
-    def learn(self, headers: Mapping[str, str]) -> None:
+    def learn(self, headers: Mapping[str, str], status: int) -> bool:
+        """Take note of a reply's limits. True if it says to wait."""
+        is_spent, names_a_wait = False, "retry-after" in headers
+        # A refusal that gives only the end of its window lasts until then.
+        unsaid = "0" if status == 429 and not names_a_wait else ""
         limit, now = self._limit, self._clock.now()
         # The server's moments are measured from its own clock, which may differ from ours.
         sent = _moment(headers.get("date", "")) or now
         for prefix in ("ratelimit-", "x-ratelimit-", "x-rate-limit-"):
-            remaining = _number(headers.get(prefix + "remaining", ""))
+            remaining = _number(headers.get(prefix + "remaining", unsaid))
             wait = _seconds_until(headers.get(prefix + "reset", ""), sent)
             if remaining is not None and wait is not None:
                 limit.remaining, limit.reset = remaining, now + wait + MARGIN
                 limit.allowance = max(limit.allowance, remaining + 1)
                 limit.span = max(limit.span, wait + MARGIN)
+            is_spent |= remaining == 0
         self.hold(_seconds_until(headers.get("retry-after", ""), sent) or 0)
+        return is_spent or names_a_wait
 
 
 def _seconds_until(text: str, now: float) -> float | None:
