@@ -18,29 +18,30 @@ from sampler.io.tables.files import format_of, frame_table, read_bytes, read_tab
 from sampler.io.tables.header import without_blanks
 from sampler.io.tables.nodes import id_cells
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Layout, Table, head_rows
+from sampler.io.tables.text import text_of
 
 _SPLITS = {"train", "val", "valid", "validation", "test"}
 
 
-def read_ids(path: Path) -> list[str]:
+def read_ids(path: Path, encoding: str | None = None) -> list[str]:
     """The ids as text, in the order of the file."""
     if path.is_dir() or has_magic(path):
         ids = read_graph(path).ids
     elif suffix_of(path) in (".json", ".jsonl", ".ndjson"):
-        ids = _json_ids(path)
-    elif graph_format_of(path):
-        ids = read_graph(path).ids
-    elif (nodes := read_node_file(path)) is not None:
+        ids = _json_ids(path, encoding)
+    elif graph_format_of(path, encoding):
+        ids = read_graph(path, encoding=encoding).ids
+    elif (nodes := read_node_file(path, encoding)) is not None:
         ids = nodes.index
     else:
-        ids = _table_ids(path)
+        ids = _table_ids(path, encoding)
     return [str(node) for node in ids]
 
 
-def _table_ids(path: Path) -> Any:
-    layout = replace(Layout.of(ReadOptions.from_keywords(), for_nodes=True), format="text")
+def _table_ids(path: Path, encoding: str | None) -> Any:
+    layout = Layout.of(ReadOptions(encoding=encoding, format="text"), for_nodes=True)
     if format_of(path, layout) == "text":
-        text = _text(path)
+        text = text_of(str(path), read_bytes(path), encoding)
         lines = [*filter(None, map(str.strip, text.splitlines()))]
         if not lines:
             return []
@@ -67,19 +68,9 @@ def _one_on_each_line(path: Path, lines: list[str]) -> list[str]:
     return lines
 
 
-def _text(path: Path) -> str:
+def _json_ids(path: Path, encoding: str | None) -> Any:
+    text = text_of(str(path), read_bytes(path), encoding)
     try:
-        text = read_bytes(path).decode("utf-8-sig")
-    except UnicodeError:
-        text = "\0"
-    if "\0" in text:
-        raise DataError(f"{path}: This is not UTF-8 text. Save the ids as UTF-8, one on each line.")
-    return text
-
-
-def _json_ids(path: Path) -> Any:
-    try:
-        text = _text(path)
         by_line = suffix_of(path) != ".json"
         lines = filter(str.strip, text.splitlines())
         document = [*map(json.loads, lines)] if by_line else json.loads(text)
@@ -87,7 +78,7 @@ def _json_ids(path: Path) -> Any:
         raise DataError(f"{path}: This is not JSON ({error}). Export it again.") from None
     if isinstance(document, dict):
         if document.keys() & {"links", "edges", "elements", "network"}:
-            return read_graph(path).ids
+            return read_graph(path, encoding=encoding).ids
         keys, values = list(document), list(document.values())
         if (place := column_names.id_column(keys)) is not None or keys in (["ids"], ["nodes"]):
             column = values[place or 0]

@@ -49,7 +49,7 @@ class ReadOptions:
     missing: tuple[str, ...] = _option("Further cell values that mean missing.", tuple)
     sheet: str | None = _option("The worksheet that holds the edges.")
     node_sheet: str | None = _option("The worksheet that holds the nodes.")
-    encoding: str | None = _option("Encoding of text tables, if not UTF-8: cp1252, utf-16, ...")
+    encoding: str | None = _option("Encoding of text files, if not UTF-8: cp1252, utf-16, ...")
     format: str | None = _option(
         "Format of a file whose name does not tell.", choices=(*TABLE_FORMATS, *GRAPH_FORMATS)
     )

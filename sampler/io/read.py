@@ -103,7 +103,7 @@ def read_graph(
     node_sheet : str
         The worksheet that holds the nodes.
     encoding : str
-        The encoding of text tables if it is not UTF-8, such as "cp1252" or "utf-16".
+        The encoding of text files if it is not UTF-8, such as "cp1252" or "utf-16".
     format : str
         The format of a file whose name does not tell: "text", "parquet", "xlsx", "graphml", "gml",
         "gexf", "json", "mtx", "npz", "mat", "pajek", "konect", "metis", "sif" or "cites".

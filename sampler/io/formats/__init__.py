@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sampler.errors import DataError, unknown_name
+from sampler.io.decoding import decode
 from sampler.io.file_errors import reading
 from sampler.io.limits import MAX_GRAPH_FILE_BYTES, size_limit
 
@@ -132,9 +133,3 @@ def _within_limit(path: Path) -> Iterator[BufferedIOBase]:
             yield stream
         except DataError as error:
             raise DataError(f"{path}: {error}") from None
-
-
-def decode(data: bytes, encoding: str | None) -> str:  # TEMPORARY
-    from sampler.io.tables.text import decode
-
-    return decode("", data, encoding)

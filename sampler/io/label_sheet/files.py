@@ -15,7 +15,7 @@ from sampler.errors import DataError
 from sampler.graph.cells.text import Cells
 from sampler.io.spreadsheet import guarded_text
 from sampler.io.tables.table import HEAD_ROWS, Layout
-from sampler.io.tables.text import decode, read_text, split_rows
+from sampler.io.tables.text import read_text, split_rows, text_of
 from sampler.io.tables.workbook import opened, read_workbook
 from sampler.ownership import new_earlier
 
@@ -83,7 +83,7 @@ class TextSheet(Sheet):
         mark = next(filter(self.data.startswith, _MARKS), b"")
         self.encoding = _MARKS.get(mark) or (encoding or "utf-8").removesuffix("-sig")
         try:
-            text = decode(str(path), self.data[len(mark) :], self.encoding)
+            text = text_of(str(path), self.data[len(mark) :], self.encoding)
         except DataError as error:
             error.add_note("For the sheet alone, that option is --out-encoding.")
             raise

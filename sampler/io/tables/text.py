@@ -1,7 +1,6 @@
 """Delimited text as a grid of text cells, and finding what separates them."""
 
 import csv
-import io
 import re
 from collections import Counter
 from collections.abc import Iterable
@@ -16,6 +15,7 @@ from pyarrow import csv as arrow_csv
 
 from sampler.errors import DataError
 from sampler.graph.column_names import count_title_rows, end_columns, id_column, is_header
+from sampler.io.decoding import decode
 from sampler.io.limits import MAX_ROW_BYTES, check_shape
 from sampler.io.spreadsheet import without_guards
 from sampler.io.tables.table import HEAD_ROWS, Layout, Table
@@ -95,7 +95,7 @@ _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?\n')
 
 
 def read_text(name: str, data: bytes, layout: Layout) -> Table:
-    text = decode(name, data, layout.encoding)
+    text = text_of(name, data, layout.encoding)
     delimiter, skipped, for_nodes = layout.delimiter, layout.skip_rows or 0, layout.for_nodes
     if not skipped and (declared := _EXCEL_DELIMITER.match(text)):
         delimiter, skipped = delimiter or declared[1], 1
@@ -133,17 +133,11 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     return table.with_frame(without_guards(frame) if "'" in text else frame, declared=declares)
 
 
-def decode(name: str, data: bytes, encoding: str | None) -> str:
-    fix = "Save it as UTF-8, or set the encoding option, such as encoding=cp1252 or utf-16."
+def text_of(name: str, data: bytes, encoding: str | None) -> str:
     try:
-        text = io.TextIOWrapper(io.BytesIO(data), encoding or "utf-8-sig").read()
-    except UnicodeError as error:
-        row = data.count(b"\n", 0, getattr(error, "start", 0)) + 1
-        raise DataError(f"{name}, row {row}: not {encoding or 'UTF-8'} text. {fix}") from None
-    if "\0" in text:
-        row = text.count("\n", 0, text.index("\0")) + 1
-        raise DataError(f"{name}, row {row}: a zero byte, so this is not a text table. {fix}")
-    return text
+        return decode(data, encoding)
+    except DataError as error:
+        raise DataError(f"{name}, {error}") from None
 
 
 def _is_number_list(text: str) -> bool:
