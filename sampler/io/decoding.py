@@ -17,4 +17,4 @@ def decode(data: bytes, encoding: str | None) -> str:
     if "\0" in text:
         row = text.count("\n", 0, text.index("\0")) + 1
         raise DataError(f"row {row}: a zero byte, so this is not a text table or graph. {_FIX}")
-    return text
+    return text.removeprefix("\ufeff")
