@@ -181,6 +181,12 @@ def test_text_is_in_the_given_encoding(tmp_path, name, text, encoding):
         read_graph(path)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-16-le"])
+def test_a_byte_order_mark_is_no_text(tmp_path, encoding):
+    path = saved(tmp_path, "g.net", f"\ufeff{PATH}".encode(encoding))
+    assert read_graph(path, encoding=encoding).n_edges == 2
+
+
 SOILS = {"a": "clay", "b": "loam", "c": "clay"}
 PAIRS = [["a", "b"], ["b", "c"]]
 NODES = [{"soil": soil, "id": node} for node, soil in SOILS.items()]
