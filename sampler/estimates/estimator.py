@@ -186,7 +186,7 @@ class Estimator:
             return Basis(seen, level, self._doubt, self._unseen, 0.0, 0.0)
         memory = max(self._memory, *(value_memory(each.own, each.kind) for each in variables))
         stay = 2 * memory / len(self.own)  # to go there, and to come back
-        return Basis(seen, level, self._doubt, 1.0, self.walk.out_of_reach or 0.0, stay)
+        return Basis(seen, level, self._doubt, 1.0, self.walk.out_of_reach or 0.0, stay, memory)
 
     def _remainders(self, asked: Variable) -> np.ndarray | float:
         seen = self._neighbors

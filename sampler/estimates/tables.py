@@ -35,6 +35,7 @@ class Basis:
     unseen: float  # the factor by which having seen part of all nodes shrinks a variance
     unreached: float  # the share of the nodes in other components
     stay: float  # the weight of one more stay of a walk in a part that it missed
+    memory: float = 1.0  # the draws that count as one independent draw
     unsure: float = 0.0  # the weight of the nodes whose value may be another
 
     def within(self, members: np.ndarray, share_of_sample: float) -> "Basis":
@@ -79,7 +80,8 @@ class Basis:
         scaled = (numbers - center) / unit
         spread = seen.mean(scaled, remainders / unit).shrunk(self.unseen)
         variance = seen.node_weights @ (scaled - spread.estimate) ** 2
-        pulls = self.unseen * (seen.weights @ scaled + remainders / unit) / seen.weights.sum()
+        pulls = (seen.weights @ scaled + remainders / unit) / seen.weights.sum()
+        pulls *= self.unseen * self.memory
         low, high = mean_bounds(spread, pulls[seen.weights.sum(axis=1) > 0], self.level)
         missed = self.stay * FARTHEST_PART * variance**0.5
         low, high = low - missed, high + missed

@@ -41,7 +41,7 @@ def interval_table(results: Record) -> Exhibit | None:
     shown.columns = pd.Index(["Given", "Held", "Worst held", "Worst value"])
     caption = (
         "How many of the means, and of the shares of at least 2%, got an interval, and how many of "
-        f"those held the truth. The worst value is among those with at least {FEWEST_GIVEN} intervals."
+        f"those held the truth. The worst value is among those given {FEWEST_GIVEN} times or more."
     )
     numbers = table.reset_index(drop=True)
     return Exhibit("intervals", "Intervals", caption, table=shown, numbers=numbers, long=True)
