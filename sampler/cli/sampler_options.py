@@ -94,7 +94,7 @@ def ids_from(arguments: Namespace, name: str) -> list[str]:
         if path := _file_named(entry):
             from sampler.io.id_lists import read_ids
 
-            ids += read_ids(path)
+            ids += read_ids(path, getattr(arguments, "encoding", None))
             continue
         # An unknown start is refused later, but an unknown id of the other two is passed over.
         similar = None if name == "start" else _similar_file(entry)

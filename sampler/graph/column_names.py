@@ -38,7 +38,7 @@ def name_hint(name: object) -> str | None:
 _PAIRS = (
     "source/target from/to src/dst src/dest src/tgt src/trg source/destination source/dest "
     "origin/destination head/tail sender/receiver sender/recipient parent/child "
-    "follower/followee citing/cited ego/alter u/v i/j start/end"
+    "follower/followee citing/cited ego/alter u/v i/j start/end subject/object"
 )
 _FILLERS = {"node", "nid", "id", "vertex", "n"}
 _IDS = ("id", "nodeid", "vertexid")

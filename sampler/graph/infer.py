@@ -22,13 +22,16 @@ from sampler.graph.words import count_unspaced, split_words
 log = logging.getLogger(__name__)
 
 _DRAWING = {"r", "g", "b", "x", "y", "size"}  # Gephi writes all six
-_SPLITS = {"train_mask", "val_mask", "test_mask"}
+_CYTOSCAPE = {"SUID", "selected", "shared_name", "shared name"}
+_SPLITS = {"train_mask", "val_mask", "valid_mask", "test_mask"}
 _MOST_CODES = 20
+_MOST_GAPLESS_CODES = 99  # a run up to 100 is more likely a percentage
 _FEW_ROWS = 10  # so few values say little about whether they will repeat
 _MANY_ROWS = 50
 _JUDGED_TEXTS = 2000
 _JUDGED_LETTERS = 1000  # of each text
 _JUDGED_MEMBERS = 50_000
+_CONSTANT = "every node has the same value"
 _NESTED_RECORDS = "its cells are nested records"
 _NESTED_LISTS = "its cells are nested lists"
 _RAGGED = "its lists of numbers are neither vectors of one length nor tags that repeat"
@@ -43,12 +46,20 @@ class Guess:
 
 
 def infer_schema(
-    table: pd.DataFrame, named: Schema | None = None, ignore: Iterable[str] = ()
+    table: pd.DataFrame,
+    named: Schema | None = None,
+    ignore: Iterable[str] = (),
+    whole: bool = False,
 ) -> Schema:
-    """The kinds in `named`, and a guess for every other column that is not ignored."""
+    """The kinds in `named`, and a guess for every other column that is not ignored.
+
+    A constant is left out only if the table is `whole`, since further rows may differ.
+    """
     named = named or Schema()
     guesses = guess_kinds(table.drop(columns=[*named.columns, *ignore]))
     for name, guess in guesses.items():
+        if guess.why == _CONSTANT and not whole:
+            guesses[name] = Guess(guess.kind)
         if guess.why in (_NESTED_RECORDS, _NESTED_LISTS, _RAGGED):  # unlike ids, these are data
             log.warning(
                 f"Column {name!r} is left out of the content, because {guess.why}. Give flat "
@@ -69,15 +80,37 @@ def infer_schema(
 
 
 def guess_kinds(table: pd.DataFrame) -> dict[str, Guess]:
-    drawing = _DRAWING | {"z"} if set(table.columns) >= _DRAWING else set()
-    return {
-        name: Guess("drawing", "it is a position, size or color of a drawing")
-        if name in drawing
-        else Guess("boolean", "it marks a model's training or test nodes")
-        if name in _SPLITS and is_boolean(column)
-        else _guess(column.dropna().infer_objects(), name_hint(name))
-        for name, column in table.items()
-    }
+    drawing = _drawing_columns(table)
+
+    def guess(name: str, column: pd.Series) -> Guess:
+        if name in drawing:
+            return Guess("drawing", "it is a position, size or color of a drawing")
+        if name in _CYTOSCAPE and "SUID" in table.columns:
+            return Guess("id", "it is Cytoscape's own record of the node")
+        if name in _SPLITS and is_boolean(column):
+            return Guess("boolean", "it marks a model's training or test nodes")
+        found = _guess(column.dropna().infer_objects(), name_hint(name))
+        plain = not found.why and found.kind not in ("tags", "vectors") and len(column) > 1
+        constant = plain and not column.hasnans and column.nunique() == 1
+        return Guess(found.kind, _CONSTANT) if constant else found
+
+    return {name: guess(name, column) for name, column in table.items()}
+
+
+def _drawing_columns(table: pd.DataFrame) -> set[str]:
+    names, always = set(table.columns), {"_pos"}  # graph-tool's layout
+    if names >= _DRAWING:
+        return always | _DRAWING | {"z"}
+    if names >= {"x", "y", "color"} and table["color"].astype("str").str.match(r"#|rgba?\(").any():
+        return always | {"x", "y", "z", "size", "color"}
+    return always
+
+
+def label_column(table: pd.DataFrame) -> str | None:
+    """The column called `label`, if it holds classes or numbers rather than names."""
+    guesses = guess_kinds(table[[name for name in table.columns if words(name) == ["label"]]])
+    kinds = ("categorical", "boolean", "numeric")
+    return next((name for name, g in guesses.items() if g.kind in kinds and not g.why), None)
 
 
 def is_date(column: pd.Series) -> bool:
@@ -197,14 +230,19 @@ def _guess_numbers(values: pd.Series, hint: str | None) -> Guess:
         return _guess_text(values.astype(str), "category")
     low, high, distinct = values.min(), values.max(), values.nunique()
     numbered = -1 <= low <= 1 and high <= _MOST_CODES and distinct >= 0.75 * (high - low + 1)
-    return Guess("categorical" if numbered and lone <= 0.5 else "numeric")
+    gapless = 0 <= low <= 1 and high <= _MOST_GAPLESS_CODES and distinct == high - low + 1
+    return Guess(
+        "categorical" if (numbered and lone <= 0.5) or (gapless and lone <= 0.1) else "numeric"
+    )
 
 
 def _guess_text(values: pd.Series, hint: str | None) -> Guess:
     n, lone = len(values), _lone_share(values)
     seen_once = f"{lone:.0%} of its values occur only once"
     if hint in ("category", "tags"):
-        return Guess("id", seen_once) if n >= _MANY_ROWS and lone > 0.9 else Guess("categorical")
+        if n >= _MANY_ROWS and lone > 0.5:
+            return Guess("id" if lone > 0.9 else "categorical", seen_once)
+        return Guess("categorical")
     if lone > 1 / 3 and _is_prose(values, hint):
         return Guess("text")
     if lone > 0.5 and hint in ("id", "name", "text"):

@@ -11,19 +11,20 @@ import pandas as pd
 from sampler.errors import DataError, ParameterError
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.binary.blocks import has_magic
+from sampler.graph.building import nullable
 from sampler.graph.cells.parsing import type_columns, with_numbers
 from sampler.graph.cells.text import one_case, one_spelling, spell
 from sampler.graph.column_names import declared_kind, id_space
 from sampler.graph.ids import as_index
-from sampler.graph.infer import infer_schema
+from sampler.graph.infer import infer_schema, label_column
 from sampler.graph.schema import KINDS, Names, Schema, Targets
 from sampler.io.crawl_folder import is_crawl_folder, saved_graph
 from sampler.io.inputs import Inputs, load_inputs
 from sampler.io.options import ReadOptions
 from sampler.io.saved import read_saved
-from sampler.io.tables.ends import end_columns, is_bipartite
+from sampler.io.tables.ends import end_columns, is_bipartite, refuse_many_graphs
 from sampler.io.tables.id_column import id_column
-from sampler.io.tables.nodes import by_id, id_cells, joined, refuse_total, same_type
+from sampler.io.tables.nodes import by_id, id_cells, joined, marked_missing, refuse_total, same_type
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
 log = logging.getLogger(__name__)
@@ -97,7 +98,8 @@ def read_graph(
     tag_separator : str
         What separates the tags in a cell.
     missing : str or list of str
-        Further cell values that mean missing, in every attribute.
+        Further cell values that mean missing. A row with one as an end is no edge, and a row with
+        one as its id is no node. Values made of digits count in attributes only.
     sheet : str
         The worksheet that holds the edges.
     node_sheet : str
@@ -153,8 +155,13 @@ def read_graph(
         return [name for name, kind in kinds.items() if kind in wanted]
 
     declared = [table.declared["target"] for table in found.tables if "target" in table.declared]
+    if attributes is not None and not declared and (label := label_column(attributes)):
+        holder = nodes if nodes is not None and label in found.tables[-1].frame else edges
+        declared = [label] * isinstance(holder, str | PathLike)
     hidden = [name for name in declared if name not in kinds]  # samplers must not see the answers
-    links = _edge_frame(inputs.edges, found.ends, given)
+    links = _edge_frame(found.edges, found.ends, given)
+    has_gaps = found.gaps.any()
+    links = links[~found.gaps.to_numpy()] if has_gaps else links
     notes, targets = found.notes, Targets()
     try:
         schema = Schema(
@@ -163,9 +170,12 @@ def read_graph(
             *map(named, ("tags", "vectors", "text")),
         )
         if attributes is not None:
-            schema = infer_schema(attributes, schema, named("ignore") + hidden)
+            schema = infer_schema(attributes, schema, named("ignore") + hidden, whole=True)
             targets = Targets.of(attributes[declared[0]]) if declared else targets
             notes += _merge_cases(attributes, [c for c in schema.categorical if c not in kinds])
+        if has_gaps and not found.bipartite:  # the other end of such a row is still a node
+            ids = as_index(pd.concat([*found.ids, *found.ends]).drop_duplicates())
+            attributes = nullable(pd.DataFrame() if attributes is None else attributes).reindex(ids)
         graph = AttributedGraph.from_frames(
             links,
             attributes,
@@ -177,7 +187,7 @@ def read_graph(
         )
     except DataError as error:
         raise DataError(f"{described}: {error}") from None
-    if found.tables[1:]:
+    if found.tables[1:] or (has_gaps and found.tables):
         graph.report = replace(graph.report, nodes_without_row=graph.n_nodes - last_rows)
     for note in notes:
         log.info(note)
@@ -194,11 +204,13 @@ def read_graph(
 class _Identified:
     """The two ends, the node tables without their id column, and the ids of each, in one type."""
 
+    edges: Table
     ends: list[pd.Series]
     tables: list[Table]
     ids: list[pd.Series]
     bipartite: bool
     notes: list[str]
+    gaps: pd.Series  # the edge rows that lack an end, in whose place the other end stands
 
 
 def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
@@ -207,7 +219,10 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
 
     edges, nodes = inputs.edges, inputs.nodes
     columns = end_columns(edges, nodes, options)
+    edges, gaps = _with_gaps_filled(edges, columns, options.missing)
     ends = [ids_of(edges, column) for column in columns]
+    if not edges.is_declared:
+        refuse_many_graphs(edges, ends)
     bipartite = is_bipartite(edges, ends, options)
     notes = [f"Edges run from column {columns[0]!r} to column {columns[1]!r}."]
     notes = notes * (not edges.is_declared) + ["Their two ends have separate ids."] * bipartite
@@ -219,11 +234,14 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
         column = id_column(nodes, options, ids or ends)
         if column not in (ID_INDEX, PLAIN_INDEX):
             notes.append(f"Node ids are in column {column!r}.")
+        if (unnamed := marked_missing(nodes.frame[column], options.missing)).any():
+            log.warning(f"{nodes.name}: Rows without an id are left out: {unnamed.sum():,}.")
+            nodes = nodes.with_frame(nodes.frame[~unnamed])
         tables.append(_without_ids(nodes, column))
         listed = id_cells(nodes, column)
         if inputs.positional and not listed.isin(ids[0]).all():
             ends = _by_position(ends, len(ids[0]), nodes, listed)
-            return _Identified(ends, tables[1:], [listed], bipartite, notes)
+            return _Identified(edges, ends, tables[1:], [listed], bipartite, notes, gaps)
         ids.append(_like(listed, ids[0]) if inputs.keeps_ids else listed)
     elif options.id_column is not None:
         raise ParameterError("id_column names a column of the node table. Give that table too.")
@@ -240,7 +258,24 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
             _refuse_shifted(edges, ids[0], nodes, ids[-1])
         refuse_total(nodes, ids[-1], ends)
     ends = [end.rename(column) for end, column in zip(ends, columns, strict=True)]
-    return _Identified(ends, tables, ids, bipartite, notes)
+    return _Identified(edges, ends, tables, ids, bipartite, notes, gaps)
+
+
+def _with_gaps_filled(
+    edges: Table, columns: list[Any], missing: tuple[str, ...]
+) -> tuple[Table, pd.Series]:
+    first, second = (edges.frame[column] for column in columns)
+    lacks = [marked_missing(end, () if edges.is_declared else missing) for end in (first, second)]
+    if not (gaps := lacks[0] | lacks[1]).any():
+        return edges, gaps
+    log.warning(f"{edges.name}: Rows that lack an end are no edges: {gaps.sum():,}.")
+    first, second = (
+        end.astype(object).mask(lack) for end, lack in zip((first, second), lacks, strict=True)
+    )
+    frame = edges.frame.copy()
+    frame[columns[0]], frame[columns[1]] = first.fillna(second), second.fillna(first)
+    named = ~(lacks[0] & lacks[1])
+    return edges.with_frame(frame[named]), gaps[named]
 
 
 def _attributes(
@@ -283,6 +318,8 @@ def _edge_frame(edges: Table, ends: list[pd.Series], options: ReadOptions) -> pd
     rest = edges.frame.drop(columns=[*names, "unnamed_1"], errors="ignore")
     if not edges.is_declared:
         rest = with_numbers(edges.with_frame(rest), options.notation)
+    if (data := edges.declared.get("edge_data")) is not None:
+        rest = rest.join(nullable(data), rsuffix="_data")
     sides = [id_space(name) or name for name in names]
     if names == ["column_1", "column_2"] or sides[0] == sides[1]:
         sides = ["source", "target"]
@@ -322,6 +359,17 @@ def _require_shared(edges: Table, used: list[pd.Series], nodes: Table, ids: pd.S
     known = as_index(ids).unique()
     parts = (part for cells in used for part in (cells.head(1000), cells))
     if len(used[0]) and not any((known.get_indexer(as_index(part)) >= 0).any() for part in parts):
+        numbers = pd.concat(used).astype("str")
+        if (
+            ids.dtype.kind != "i"
+            and numbers.str.isdecimal().all()
+            and int(max(numbers, key=int)) in (len(ids) - 1, len(ids))
+        ):
+            raise DataError(
+                f"{nodes.name} has no column with the numbers that {edges.name} uses. If row i is "
+                "node i, add a column 'id' of row numbers, from 0 or 1 as the edges count. "
+                "Otherwise set id_column."
+            )
         place = "the graph" if used[0].name == ID_INDEX else f"column {used[0].name!r}"
         raise DataError(
             f"{edges.name} and {nodes.name} share no id: {place} has ids such as "

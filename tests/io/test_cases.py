@@ -6,12 +6,17 @@ import re
 import numpy as np
 import pytest
 
-from sampler import DataError, read_graph
+from sampler import DataError, make_sampler, read_graph
+from sampler.graph.describe import describe
 from tests.conftest import SHARED
 from tests.io.reading import cells, kinds
 
-CASES = SHARED / "cases"
-EXPECTED = CASES / "expected.json"
+CASES = [
+    pytest.param(path.parent, case, id=case["name"])
+    for path in (SHARED / folder / "expected.json" for folder in ("cases", "more_cases"))
+    if path.exists()
+    for case in json.loads(path.read_text())
+]
 # What a refusal has to name, where one is allowed.
 NAMED = {
     "time-first": "source_column and target_column",
@@ -35,6 +40,16 @@ NAMED = {
     "vosviewer-json": "VOSviewer",
     "nodexl-layout": "NodeXL",
     "neo4j-single-csv": "one table",
+    "na-parent": "'NA'",
+    "na-ids-in-node-table": "no id",
+    "graph-id-column": "graph_id",
+    "mtx-size-in-comment": "format=text",
+    "mtx-no-banner": "format=text",
+    "json-edges-and-features": "layout",
+    "long-node-features": "one row for each node and feature",
+    "ends-are-row-numbers": "add a column 'id'",
+    "labels-by-row": "add a column 'id'",
+    "metis": "METIS",
 }
 KINDS = {
     "binary-vector-cell": {"feature": "vectors"},
@@ -47,7 +62,41 @@ KINDS = {
     "cytoscape-json": {"soil": "categorical"},
     "vosviewer-json": {"cluster": "categorical"},
     "nodexl-layout": {"Soil": "categorical"},
+    "hash-header-node-table": {"name": "name", "soil": "categorical", "_pos": "drawing"},
+    "class-codes-above-20": {"column_2": "categorical"},
+    "json-layout-fields": dict.fromkeys(["x", "y", "size", "color"], "drawing"),
+    "cytoscape-without-elements": {"soil": "categorical"},
+    "cytoscape-flat-list": {"soil": "categorical"},
+    "json-edges-and-features": {"features": "categorical"},
+    "pajek-partition": {"soil": "categorical", "height": "numeric"},
 }
+CONTENT = {
+    "json-layout-fields": ("soil",),
+    "near-unique-category": ("soil",),
+    "constant-only": (),
+    "split-masks": ("feat",),
+}
+# Further options under which a case must be read. The declared marker needs its own.
+OPTIONS = {
+    "hash-header-node-table": [
+        {},
+        {"categorical": "soil"},
+        {"categorical": "soil", "node_header": True},
+    ],
+    "na-parent": [{}, {"missing": "NA"}],
+    "na-ids-in-node-table": [{}, {"missing": "NA"}],
+    "declared-marker": [{"missing": "seed"}],
+    "ragged-edge-extras": [{}, {"source_column": 1, "target_column": 2}],
+}
+
+
+def distinct(graph, method, size):
+    ids = list(make_sampler(method).sample(graph, size=size, seed=0).nodes)
+    return len(graph.attributes.loc[ids].drop_duplicates())
+
+
+def why(graph, name):
+    return next(column["why"] for column in describe(graph)["columns"] if column["name"] == name)
 
 
 def heights(graph):
@@ -64,24 +113,34 @@ ALSO = {
     "pajek": lambda g: "alder" in g.ids,
     "features-json": lambda g: len(g.schema.tags) == 1,
     "second-id-column": lambda g: sorted(g.ids) == list(range(8)),
+    "class-codes-above-20": lambda g: distinct(g, "scout_star", 30) == 30,
+    "near-unique-category": lambda g: "only once" in why(g, "city"),
+    "constant-only": lambda g: "same value" in why(g, "batch"),
+    "split-masks": lambda g: g.targets.classification == "label" and "test_mask" in g.attributes,
+    "numeric-twins": lambda g: distinct(g, "scout_star", 20) == distinct(g, "si_star", 20) == 20,
+    "short-last-row-no-newline": lambda g: cells(g, "note").count(None) == 4,
+    "networkx-dict": lambda g: sorted(g.edge_table()["weight"]) == list(range(1, 11)),
 }
 
 
-@pytest.mark.skipif(not EXPECTED.exists(), reason="../shared/cases is absent")
-@pytest.mark.parametrize(
-    "case",
-    json.loads(EXPECTED.read_text()) if EXPECTED.exists() else [{"name": "absent"}],
-    ids=lambda case: case["name"],
-)
-def test_case(case):
-    name, nodes = case["name"].split("/")[1], case["nodes"] and CASES / case["nodes"]
+@pytest.mark.skipif(not CASES, reason="../shared/cases and ../shared/more_cases are absent")
+@pytest.mark.parametrize(("folder", "case"), CASES)
+def test_case(folder, case):
+    for options in OPTIONS.get(case["name"].split("/")[1], [{}]):
+        check(folder, case, options)
+
+
+def check(folder, case, options):
+    name, nodes = case["name"].split("/")[1], case["nodes"] and folder / case["nodes"]
     try:
-        graph = read_graph(CASES / case["edges"], nodes)
+        graph = read_graph(folder / case["edges"], nodes, **options)
     except DataError as error:
-        refusal = re.sub(rf"{re.escape(str(CASES))}\S*", "", str(error))
-        if case["may_refuse"] and NAMED[name] in refusal:
+        refusal = re.sub(rf"{re.escape(str(folder))}\S*", "", str(error))
+        if case["may_refuse"] and not options and name in NAMED and NAMED[name] in refusal:
             return
         raise
+    if name in CONTENT:
+        assert graph.schema.columns == CONTENT[name]
     assert (graph.n_nodes, graph.n_edges) == (case["n_nodes"], case["n_edges"])
     assert KINDS.get(name, {}).items() <= kinds(graph).items()
     if nodes and not case["name"].startswith("column-kind"):

@@ -21,6 +21,7 @@ _FEW_ROWS = 10  # too few for one pair to stand out
 _FEW_VALUES = 5  # as many as a rating or a relation has
 _UNIX_TIMES = (5e8, 2.5e9)  # the years 1985 to 2049
 _DECIMAL = r"[-+]?[0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?"
+_GRAPH_IDS = ("graph", "graphid", "graphidx", "graphindex", "networkid")
 _NAME_THEM = "set source_column and target_column, each to a name or a number from 1"
 
 
@@ -235,6 +236,19 @@ def _question(edges: Table, candidates: list[Any]) -> DataError:
         + " If the ids hold spaces, put quotes around them."
         * split
     )
+
+
+def refuse_many_graphs(edges: Table, ends: list[pd.Series]) -> None:
+    """Graphs that each number their own nodes would collapse into one."""
+    for name, cells in edges.frame.drop(columns=[end.name for end in ends]).items():
+        if column_names.plain(name) in _GRAPH_IDS:
+            graphs = pd.concat([cells, cells], ignore_index=True)
+            if graphs.groupby(pd.concat(ends).to_numpy(), sort=False).nunique().max() > 1:
+                raise DataError(
+                    f"{edges.name}: Column {name!r} tells several graphs apart, and they use the "
+                    "same node ids. Keep the rows of one graph, or put the graph's id before each "
+                    "node's id. If an id means the same node in all, rename the column to 'layer'."
+                )
 
 
 def is_bipartite(edges: Table, ends: list[pd.Series], options: ReadOptions) -> bool:

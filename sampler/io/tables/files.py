@@ -16,7 +16,7 @@ from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Layout, Table
 from sampler.io.tables.text import read_text
 from sampler.io.tables.workbook import read_workbook
 
-_TEXT = ("", ".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist", ".el", ".nodes")
+_TEXT = ("", ".csv", ".tsv", ".tab", ".txt", ".dat", ".edges", ".edgelist", ".el", ".nodes", ".emb")
 _FORMATS = dict.fromkeys(_TEXT, "text") | {
     ".parquet": "parquet",
     ".pq": "parquet",

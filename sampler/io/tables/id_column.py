@@ -10,7 +10,7 @@ from sampler.graph.column_names import name_hint
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.infer import holds
 from sampler.io.options import ReadOptions
-from sampler.io.tables.nodes import same_type, spelled
+from sampler.io.tables.nodes import LONG_LAYOUT, same_type, spelled
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table
 
 
@@ -57,6 +57,8 @@ def id_column(nodes: Table, options: ReadOptions, ends: list[pd.Series]) -> Any:
             f"{nodes.name}: No column is named as the id or holds the ids that the edges use. The "
             f"columns are {', '.join(map(repr, columns[:8]))}. Set id_column, or, if row i is "
             "node i, add a column 'id' with those numbers."
+            + LONG_LAYOUT
+            * (not ids.is_unique and len(columns) <= 3)
         )
     return best
 

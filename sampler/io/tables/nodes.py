@@ -8,13 +8,16 @@ import pandas as pd
 from sampler.errors import DataError
 from sampler.graph import column_names
 from sampler.graph.building import nullable
-from sampler.graph.cells.numbers import as_floats
+from sampler.graph.cells.numbers import MISSING_WORDS, as_floats
 from sampler.graph.cells.text import INTEGER, all_match, as_integers, as_text, plain_integers, spell
 from sampler.graph.features import COLLECTIONS
 from sampler.graph.ids import as_index
 from sampler.io.tables.table import Table
 
-_PLACEHOLDERS = ("-", "?", "\\N", "#N/A")
+LONG_LAYOUT = (
+    " If there is one row for each node and feature, join each node's features with | in one "
+    "row, and name that column under tags."
+)
 _ROUNDED = r"[0-9](?:[.,][0-9]+)?[eE]\+[0-9]{2}"  # how spreadsheets shorten long ids
 # R shortens round numbers without loss, and numpy.savetxt writes every digit.
 _EXACT = r"[0-9](?:\.[0-9]{1,3})?e\+(?:0[0-9]|10)|[0-9]\.[0-9]{15,}e\+(?:0[0-9]|1[0-4])"
@@ -40,10 +43,22 @@ def id_cells(table: Table, column: Any) -> pd.Series:
             raise table.cell_error(
                 rounded, "an id that was rounded as a decimal number. Export the ids as text."
             )
-        blank = ids.isin(_PLACEHOLDERS)
-        if blank.any() and all_match(ids[~blank], INTEGER):
-            raise table.cell_error(ids[blank], "not an id. Fill it in, or remove the row.")
+        blank = ids.str.lower().isin(MISSING_WORDS)
+        if 0 < blank.sum() < len(ids) and all_match(ids[~blank], INTEGER):
+            raise _no_id(table, ids[blank])
     return ids
+
+
+def _no_id(table: Table, cells: pd.Series) -> DataError:
+    return table.cell_error(
+        cells, "not an id, so the row has no id there. Fill it in, or list it under missing."
+    )
+
+
+def marked_missing(cells: pd.Series, missing: tuple[str, ...]) -> pd.Series:
+    """Digits such as 99 may mark a gap in an attribute, and still be a node's id."""
+    markers = [marker for marker in missing if not marker.isdecimal()]
+    return as_text(cells).isin(markers) if markers else pd.Series(False, cells.index)
 
 
 def spelled(cells: pd.Series) -> pd.Series:
@@ -91,10 +106,14 @@ def by_id(table: Table, ids: pd.Series) -> pd.DataFrame:
             clash = _differ(cells.loc[first], cells.loc[later.index])
             if clash.any():
                 place = int(clash.argmax())
+                if str(later.iloc[place]).lower() in MISSING_WORDS:
+                    raise _no_id(table, later.iloc[place:])
                 raise table.error(
                     later.index[place],
                     f"id {later.tolist()[place]!r} is also in {table.unit} {first[place]!r}, and "
-                    f"the two disagree in column {name!r}. Keep one row for each id.",
+                    f"the two disagree in column {name!r}. Keep one row for each id."
+                    + LONG_LAYOUT
+                    * (table.frame.shape[1] <= 2),
                 )
     return table.frame[~again].set_axis(as_index(ids[~again]))
 

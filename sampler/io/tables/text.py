@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
 from itertools import islice
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -14,10 +15,17 @@ import pyarrow.compute as pc
 from pyarrow import csv as arrow_csv
 
 from sampler.errors import DataError
-from sampler.graph.column_names import count_title_rows, end_columns, id_column, is_header
+from sampler.graph.column_names import (
+    count_title_rows,
+    end_columns,
+    id_column,
+    is_header,
+    name_hint,
+)
 from sampler.io.decoding import decode
 from sampler.io.limits import MAX_ROW_BYTES, check_shape
 from sampler.io.spreadsheet import without_guards
+from sampler.io.tables.networkx_lines import edge_data, with_quoted_tuples
 from sampler.io.tables.table import HEAD_ROWS, Layout, Table
 
 _CANDIDATES = "\t;,| "  # a tie goes to the earlier, which is less likely to be part of a value
@@ -104,23 +112,33 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
         text = _TIGHT_COMMENT.sub(r"\n# ", "\n" + text)[1:]
     preamble = next(_PREAMBLE.finditer(text))[0]
     text, skipped = text[len(preamble) :], skipped + preamble.count("\n")
+    if not for_nodes and (quoted := with_quoted_tuples(text)):
+        text, delimiter = quoted, delimiter or " "
     lines = text[:MAX_ROW_BYTES].split("\n", HEAD_ROWS)[:HEAD_ROWS]
     lines = ["" if re.match(_COMMENT, line) else line for line in lines]
     if not any(map(str.strip, lines)):
         raise DataError(f"{name}: The file is empty, apart from any comments. Export it again.")
 
-    declares = {"bipartite": bool(re.match(r"%+ *bip\b", preamble))}  # KONECT's first line
+    declares: dict[str, Any] = {
+        "bipartite": bool(re.match(r"%+ *bip\b", preamble))
+    }  # KONECT's first line
     delimiter = delimiter or find_delimiter(lines, for_nodes)
     head = split_rows(lines, delimiter) or {0: [""]}
     rows = list(head.values())
     title = 0 if layout.skip_rows is not None else count_title_rows(rows, for_nodes)
     titled = title > 0 and any(rows[title - 1])
+    if for_nodes and layout.skip_rows is None and delimiter == " " and _counts_vectors(rows):
+        title = 1
     start, rows = list(head)[title], rows[title:]
+    if delimiter == " " and not for_nodes and "{" in text:
+        declares["edge_data"] = edge_data(text, skipped + 1)
     text, width = tidy(_from_line(text, start), delimiter), usual_width(rows)
     if text.startswith('"') and delimiter in " \t" and len(rows[0]) == width - 1:
         text = '""' + delimiter + text  # R writes no header cell above its row names
     elif delimiter != " " and (len(rows[0]) > width or is_header(rows[0], for_nodes)):
         width = len(rows[0])
+    elif delimiter == "\t" and not for_nodes and _ends_in_words(rows):
+        width = max(line.count("\t") for line in text.split("\n")) + 1
     check_shape(name, text.count("\n"), width)
 
     table = Table(
@@ -128,7 +146,7 @@ def read_text(name: str, data: bytes, layout: Layout) -> Table:
     )
     frame = _parse(table, text, delimiter, width, skipped + start)
     names = _commented_header(preamble, delimiter)
-    if len(names) == width and is_header(names, for_nodes) and not is_header(rows[0], for_nodes):
+    if len(names) == width and layout.header is not False and _heads(names, rows[0], for_nodes):
         frame = pd.concat([pd.DataFrame([names], index=[skipped], dtype="str"), frame])
     return table.with_frame(without_guards(frame) if "'" in text else frame, declared=declares)
 
@@ -138,6 +156,28 @@ def text_of(name: str, data: bytes, encoding: str | None) -> str:
         return decode(data, encoding)
     except DataError as error:
         raise DataError(f"{name}, {error}") from None
+
+
+def _counts_vectors(rows: list[list[str]]) -> bool:
+    """Whether the first row has the number of vectors and their width, as word2vec writes it."""
+    width = usual_width(rows) - 1
+    return width > 1 and rows[0][1:] == [str(width)] and rows[0][0].isdecimal()
+
+
+def _ends_in_words(rows: list[list[str]]) -> bool:
+    """Whether two numbered ends are followed by any number of words, unlike an adjacency list."""
+    rows = [row for row in rows if any(row)]
+    extras = [cell for row in rows for cell in row[min(map(len, rows)) :] if cell]
+    numbered = all(len(row) > 1 and (row[0] + row[1]).isdecimal() for row in rows)
+    return numbered and bool(extras) and not any(map(str.isdecimal, extras))
+
+
+def _heads(comment: list[str], first: list[str], for_nodes: bool) -> bool:
+    """Whether the cells of a comment name the columns, and the first row does not."""
+    if is_header(first, for_nodes):
+        return False
+    names_ids = name_hint(comment[0]) in ("id", "name") and name_hint(first[0]) is None
+    return is_header(comment, for_nodes) or (for_nodes and names_ids and " " not in comment[0])
 
 
 def _is_number_list(text: str) -> bool:
@@ -217,13 +257,13 @@ def _mend(
     table: Table, uneven: dict[int, str], delimiter: str, width: int, cut_off: int | None
 ) -> pd.DataFrame:
     """The rows that only lack or add empty cells at their end, at the right width."""
-    mended = {}
+    mended, lengths = {}, set()
     for number, line in uneven.items():
         row = split_rows([line], delimiter).get(0, [line])
         if not any(row) or re.match(_COMMENT, line):
             continue
         count = f"{len(row)} cell{'s' * (len(row) != 1)} where the table has {width}"
-        if len(row) < width and number == cut_off:
+        if len(row) < width and number == cut_off and len(row) not in lengths:
             raise table.error(number, f"{count}. The file looks cut off: copy or export it again.")
         if any(row[width:]) or delimiter == " " or len(row) == 1:
             raise table.error(
@@ -233,5 +273,6 @@ def _mend(
                 + " An adjacency list needs one row for each edge."
                 * (delimiter == " "),
             )
+        lengths.add(len(row))
         mended[number] = (row + [""] * width)[:width]
     return pd.DataFrame(list(mended.values()), index=list(mended), dtype="str")
