@@ -210,7 +210,7 @@ class ApiSource(WebSource):
         return found
 
     def random_node(self, draw: float) -> Hashable:
-        """One request serves as many draws as its page has nodes."""
+        # One request serves as many draws as its page has nodes.
         random = self.api.random
         assert random is not None
         if not self._drawn:
