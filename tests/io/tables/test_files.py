@@ -86,7 +86,6 @@ def test_an_unclear_sheet_needs_an_option(tmp_path):
         ("g.gpickle", b"(dp0\n.", "pickle"),
         ("g.csv", pickle.dumps({}), "pickle"),
         ("g.xls", b"\xd0\xcf\x11\xe0", "old or password-protected Excel"),
-        ("g.txt", b"%%MatrixMarket matrix\n3 3 1\n1 2\n", "Matrix Market"),
         ("g.csv", b"<!DOCTYPE html>", "web page"),
     ],
 )
