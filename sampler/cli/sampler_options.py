@@ -62,7 +62,7 @@ def add_sampler_options(
         type=_condition,
         action="append",
         default=[],
-        help="the group that seek or scout looks for; repeat it for further columns or other values",
+        help="the group for seek or scout; repeat it for further columns or other values",
     )
     for name, meaning in {
         "start": "a node to begin at",
