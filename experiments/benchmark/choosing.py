@@ -1,6 +1,6 @@
 """CPU time and memory of the explorers and choosers.
 
-python experiments/benchmark/choosing.py scout|million|pages [DATA_DIR]
+python experiments/benchmark/choosing.py scout|million|pages|miniature [DATA_DIR]
 """
 
 import resource
@@ -62,5 +62,16 @@ def pages(data_dir=None):
     label_round("facebook_pages", graph, graph.attributes[graph.targets.classification])
 
 
+def miniature():
+    rng = np.random.default_rng(0)
+    for n_nodes in (100, 10_000, 100_000, 1_000_000):  # the first only loads the kernel
+        columns = {"a": rng.zipf(2, n_nodes).clip(max=50), "x": rng.lognormal(size=n_nodes)}
+        edges = pd.DataFrame(random_edges(n_nodes, rng))
+        graph = sampler.AttributedGraph.from_frames(edges, pd.DataFrame(columns), categorical="a")
+        taken = seconds(lambda: sampler.make_sampler("miniature").sample(graph, 0.1))  # noqa: B023
+        print(f"miniature, 10% of {n_nodes:,} nodes: {taken:.2f} s", flush=True)
+
+
 if __name__ == "__main__":
-    {"scout": scout, "million": million, "pages": pages}[sys.argv[1]](*sys.argv[2:])
+    jobs = {job.__name__: job for job in (scout, million, pages, miniature)}
+    jobs[sys.argv[1]](*sys.argv[2:])

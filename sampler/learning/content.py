@@ -37,7 +37,7 @@ def held_values(features: Features, rows: np.ndarray) -> tuple[sparse.csr_array,
     """The same, with the words of each text and the dimensions of each sparse vector as values."""
     values, columns = _discrete_values(features, rows)
     for place, vectors in enumerate(features.vectors):
-        if _is_sparse(vectors, rows):
+        if is_sparse(vectors, rows):
             words = _used_dimensions(vectors[rows]) != 0
             values = sparse.hstack([values, words], format="csr", dtype=np.float32)
             column = features.codes.shape[1] + features.n_tag_columns + place
@@ -45,7 +45,7 @@ def held_values(features: Features, rows: np.ndarray) -> tuple[sparse.csr_array,
     return values, columns
 
 
-def _is_sparse(vectors: Matrix, rows: np.ndarray) -> bool:
+def is_sparse(vectors: Matrix, rows: np.ndarray) -> bool:
     """A bag of words counts as one even if it was given as a dense array."""
     if not isinstance(vectors, np.ndarray):
         return True
@@ -69,7 +69,7 @@ def as_points(features: Features, rows: np.ndarray, rng: np.random.Generator) ->
     dense = [Scaler(numbers).transform(numbers).astype(np.float32)]
     wide = [0.5 * _unit_cells(*_discrete_values(features, rows))]
     for vectors in features.vectors:
-        if _is_sparse(vectors, rows):
+        if is_sparse(vectors, rows):
             wide.append(_weighted_by_rarity(_used_dimensions(vectors[rows])))
         else:
             dense.append(_standardized(centered(vectors[rows])))

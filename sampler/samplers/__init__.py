@@ -6,6 +6,7 @@ from sampler.samplers.guided.represent import Represent, RepresentStar
 from sampler.samplers.guided.rivals import DropDuplicates, KMeans, Margin, ThinnedWalk
 from sampler.samplers.guided.scout import Scout, ScoutStar, SearchMix, WalkSelect
 from sampler.samplers.guided.seek import MostMatching, Seek
+from sampler.samplers.miniature.miniature import Miniature
 from sampler.samplers.random_access.edge import Edge, HybridNodeEdge, InducedEdge, NodeEdge
 from sampler.samplers.random_access.edge_partial import PartiallyInducedEdge
 from sampler.samplers.random_access.node_neighbor import NodeNeighbor
@@ -53,6 +54,7 @@ __all__ = [
     "KMeans",
     "LoopErased",
     "Margin",
+    "Miniature",
     "MostMatching",
     "NodeEdge",
     "NodeNeighbor",

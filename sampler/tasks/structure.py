@@ -5,9 +5,9 @@ import numpy as np
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.folding import projections
 from sampler.graph.scaling import near_one
+from sampler.kernels.topology import Topology
 from sampler.tasks.base import Draw, Scorer, Scores, Task
 from sampler.tasks.distances import Reference
-from sampler.tasks.topology import Topology
 from sampler.tasks.wide import weigh_words
 
 # Edges that the searches for shortest paths may cross.
@@ -69,7 +69,7 @@ class _Scorer:
         self.graph = graph
         self.projected = list(map(projections, weigh_words(graph.features, graph.schema).vectors))
         rows = np.arange(graph.n_nodes)
-        whole = Topology(graph, rows)
+        whole = Topology(graph.indptr, graph.indices, rows)
         paths = whole.path_counts(GRAPH_STEPS, seed=0)
         self.degrees = Reference(whole.degrees)
         self.clustering = Reference(whole.clustering())
@@ -77,7 +77,7 @@ class _Scorer:
         self.assortativities = self._assortativities(whole, rows)
 
     def __call__(self, draw: Draw) -> Scores:
-        part = Topology(self.graph, draw.rows)
+        part = Topology(self.graph.indptr, self.graph.indices, draw.rows)
         paths = part.path_counts(SAMPLE_STEPS, draw.seed)
         errors = np.abs(self._assortativities(part, draw.rows) - self.assortativities)
         values = {

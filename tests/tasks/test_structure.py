@@ -4,8 +4,8 @@ import pytest
 from scipy.stats import ks_2samp
 
 from sampler.graph.attributed import AttributedGraph
+from sampler.kernels.topology import Topology
 from sampler.tasks import Structure, structure
-from sampler.tasks.topology import Topology
 
 
 def attributed(seed, n=120):
@@ -50,7 +50,7 @@ def test_scores_match_networkx(seed):
 def test_paths_are_counted_in_a_graph_of_many_pieces(n):
     pieces = nx.gnm_random_graph(n, n, seed=n)
     graph = AttributedGraph.from_networkx(pieces)
-    counts = Topology(graph, np.arange(n)).path_counts(10**9, 0)
+    counts = Topology(graph.indptr, graph.indices, np.arange(n)).path_counts(10**9, 0)
     assert counts.tolist() == np.bincount(path_lengths(pieces)).tolist()
 
 

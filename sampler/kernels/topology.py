@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from sampler.graph.attributed import AttributedGraph
-from sampler.kernels.compilation import kernel
+from sampler.kernels.compilation import kernel, routine
 
 MIN_SOURCES = 32
 SEARCHES = 63  # that run together: the bits of an int64, less its sign
@@ -15,14 +14,14 @@ class Topology:
     `heads` and `tails` hold each edge in both directions, ordered by head.
     """
 
-    def __init__(self, graph: AttributedGraph, rows: np.ndarray) -> None:
-        place = np.full(graph.n_nodes, -1, np.int32)
+    def __init__(self, indptr: np.ndarray, indices: np.ndarray, rows: np.ndarray) -> None:
+        place = np.full(len(indptr) - 1, -1, np.int32)
         place[rows] = np.arange(len(rows))
-        starts = graph.indptr[rows]
-        counts = graph.indptr[rows + 1] - starts
+        starts = indptr[rows]
+        counts = indptr[rows + 1] - starts
         cells = np.repeat(starts - (counts.cumsum() - counts), counts)
         cells += np.arange(len(cells))
-        tails = place[graph.indices[cells]]
+        tails = place[indices[cells]]
         inside = tails >= 0
         self.heads = np.repeat(place[rows], counts)[inside]
         self.tails = tails[inside]
@@ -50,7 +49,9 @@ class Topology:
         n = len(self.degrees)
         counts, bits = np.zeros(n + 1, np.int64), np.zeros((3, n), np.int64)
         queues = np.empty((2, n), np.int32)
-        _count_paths(_offsets(self.degrees), self.tails, sources, bits, queues, counts)
+        _count_paths(
+            _offsets(self.degrees), self.degrees, self.tails, sources, bits, queues, counts
+        )
         return np.trim_zeros(counts, "b")
 
 
@@ -76,35 +77,54 @@ def _count_triangles(
 
 @kernel
 def _count_paths(
-    indptr: np.ndarray,
+    starts: np.ndarray,
+    degrees: np.ndarray,
     indices: np.ndarray,
     sources: np.ndarray,
     bits: np.ndarray,
     queues: np.ndarray,
     counts: np.ndarray,
 ) -> None:
-    """Breadth-first searches that share their steps: each has one bit in a word for each node."""
-    reached, fresh, arriving, queue, onward = bits[0], bits[1], bits[2], queues[0], queues[1]
     for first in range(0, len(sources), SEARCHES):
-        reached[:] = 0
-        size, length = min(SEARCHES, len(sources) - first), 0
-        for place in range(size):
-            queue[place] = sources[first + place]
-            reached[queue[place]] = fresh[queue[place]] = 1 << place
-        while size:
-            found, length = 0, length + 1
-            for node in queue[:size]:
-                for other in indices[indptr[node] : indptr[node + 1]]:
-                    new = fresh[node] & ~reached[other]
-                    if new:
-                        if not arriving[other]:
-                            onward[found] = other
-                            found += 1
-                        arriving[other] |= new
-                        reached[other] |= new
-            for node in onward[:found]:
-                fresh[node] = arriving[node]
-                while arriving[node]:
-                    arriving[node] &= arriving[node] - 1
-                    counts[length] += 1
-            queue, onward, size = onward, queue, found
+        some = sources[first : first + SEARCHES]
+        search_together(starts, degrees, indices, some, bits, queues, counts)
+
+
+@routine
+def search_together(
+    starts: np.ndarray,
+    degrees: np.ndarray,
+    indices: np.ndarray,
+    sources: np.ndarray,
+    bits: np.ndarray,
+    queues: np.ndarray,
+    counts: np.ndarray,
+) -> int:
+    """Breadth-first searches that share their steps: each has one bit in a word for each node.
+
+    Adds to the count of each length, and returns the longest.
+    """
+    reached, fresh, arriving, queue, onward = bits[0], bits[1], bits[2], queues[0], queues[1]
+    reached[:] = 0
+    size, length = len(sources), 0
+    for place in range(size):
+        queue[place] = sources[place]
+        reached[queue[place]] = fresh[queue[place]] = 1 << place
+    while size:
+        found, length = 0, length + 1
+        for node in queue[:size]:
+            for other in indices[starts[node] : starts[node] + degrees[node]]:
+                new = fresh[node] & ~reached[other]
+                if new:
+                    if not arriving[other]:
+                        onward[found] = other
+                        found += 1
+                    arriving[other] |= new
+                    reached[other] |= new
+        for node in onward[:found]:
+            fresh[node] = arriving[node]
+            while arriving[node]:
+                arriving[node] &= arriving[node] - 1
+                counts[length] += 1
+        queue, onward, size = onward, queue, found
+    return length - 1

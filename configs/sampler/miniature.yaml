@@ -1,0 +1,3 @@
+_target_: sampler.samplers.Miniature
+connected: false
+effort: 1.0

@@ -1,0 +1,1 @@
+"""A subgraph that looks like its graph, found by simulated annealing."""

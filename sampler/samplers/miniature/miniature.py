@@ -1,0 +1,162 @@
+"""The sampler that makes a small copy of a graph."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+from sampler.checks import require_flag, require_number
+from sampler.kernels.compilation import running
+from sampler.kernels.topology import Topology
+from sampler.samplers.guided.explorers import Everything
+from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
+from sampler.samplers.guided.survey import Survey
+from sampler.samplers.miniature.annealing import Goal, Search, add_all, anneal
+from sampler.samplers.miniature.subgraph import Subgraph, assortativity, empty_subgraph
+from sampler.samplers.miniature.traits import sides_of, traits_of
+
+#: For each node, the search ends after so many swaps, or sooner after so many steps along links.
+SWAPS, WORK = 400, 100_000
+#: A smaller sample gets as many steps as one of this size.
+FEWEST_NODES = 4000
+#: One swap moves an error by about 1 / size. These are the first and last temperature in that unit.
+HOT, COLD = 3, 0.03
+STAGES, DEGREE_BINS = 60, 40
+#: The links that the searches for the whole graph's path lengths may cross.
+PATH_STEPS = 100_000_000
+
+
+@dataclass
+class Miniature(Guided):
+    """Choose a subgraph that looks like the whole graph.
+
+    It aims at the distributions of degrees, clustering coefficients, path lengths and attributes,
+    and at how alike linked nodes are in degree and in each attribute. It keeps the two sides of a
+    two-mode graph in proportion. The source must list all nodes, and every list is read.
+
+    Parameters
+    ----------
+    connected : bool, default False
+        Whether the subgraph must be one piece. It then comes from the largest component, and is
+        short if that is smaller than the size.
+    effort : float, default 1.0
+        A factor on the length of the search, and so on its time.
+
+    References
+    ----------
+    Hübler, Kriegel, Borgwardt and Ghahramani, "Metropolis algorithms for representative subgraph
+    sampling", ICDM 2008.
+
+    Examples
+    --------
+    A graph of triangles shrinks to whole triangles.
+
+    >>> import networkx as nx
+    >>> from sampler.samplers import Miniature
+    >>> sample = Miniature().sample(nx.caveman_graph(20, 3), size=9)
+    >>> sorted(map(len, nx.connected_components(sample.to_networkx())))
+    [3, 3, 3]
+    """
+
+    name = "miniature"
+    needs = frozenset({"all_nodes"})
+
+    connected: bool = False
+    effort: float = 1.0
+
+    def _parts(self) -> tuple[Explorer, Chooser]:
+        return Everything(links=True), _Lookalike(self.connected, self.effort)
+
+
+@dataclass
+class _Lookalike:
+    one_piece: bool
+    effort: float
+
+    def check_params(self) -> None:
+        require_flag("connected", self.one_piece)
+        require_number("effort", self.effort, 0, 1e6, above=True)
+
+    def choose(self, survey: Survey) -> np.ndarray:
+        nodes, rng = survey.rng.permutation(survey.shown()), survey.rng
+        links = survey.adjacency(nodes).sorted_indices()
+        is_open, n = ~survey.nodes["is_barred"][nodes], len(nodes)
+        sides = sides_of(links)
+        members = self._first_members(links, is_open, sides, survey.size)
+        if (size := len(members)) == is_open.sum():
+            return nodes[members]
+        traits, weights = traits_of(*survey.features(nodes), sides, rng)
+        due = np.bincount(traits.values, minlength=len(traits.value_weights)) * size / n
+        traits = traits._replace(value_weights=traits.value_weights * n / size)
+        degrees = np.diff(links.indptr)
+        borders = np.unique(np.quantile(degrees, np.linspace(0, 1, DEGREE_BINS)).astype(int))
+        bins = np.union1d([0, max(borders[0] - 1, 0)], borders).searchsorted(
+            np.arange(degrees.max() + 1)
+        )
+        whole, part = (empty_subgraph(links, traits, bins, due) for _ in range(2))
+        search = Search(
+            members,
+            is_open,
+            self.one_piece,
+            rng.integers(2**63, size=1, dtype=np.uint64),
+            np.zeros((size, 2), np.int64),
+            np.zeros((3, n), np.int64),
+            np.zeros((2, n + 1), np.int32),
+            np.zeros(n + 1, np.int64),
+        )
+        swaps = int(self.effort * SWAPS * size / STAGES) + 1
+        work = int(self.effort * WORK * max(size, FEWEST_NODES) / STAGES)
+        with running("miniature"):
+            goal = self._goal(links, whole, weights, int(rng.integers(2**32)))
+            add_all(part, members)
+            for temperature in np.geomspace(HOT, COLD, STAGES) / size:
+                rng.shuffle(members)  # the first ones are the sources of the paths
+                anneal(part, goal, search, temperature, swaps, work)
+        return nodes[members]
+
+    def _first_members(
+        self, links: sparse.csr_array, is_open: np.ndarray, sides: np.ndarray | None, size: int
+    ) -> np.ndarray:
+        """A snowball in the largest component, and then any nodes."""
+        allowed = np.flatnonzero(is_open)
+        among = links[allowed][:, allowed]
+        pieces = connected_components(among, directed=False)[1]
+        start = int(np.argmax(pieces == np.bincount(pieces).argmax()))
+        order, parents = breadth_first_order(among, start)
+        if self.one_piece and sides is not None and len(order) > 1:
+            order = _in_proportion(order, parents, sides[allowed], np.nanmean(sides), size)
+        if not self.one_piece:
+            order = np.r_[order, np.flatnonzero(pieces != pieces[start])]
+        return allowed[order[:size]]
+
+    def _goal(
+        self, links: sparse.csr_array, whole: Subgraph, weights: np.ndarray, seed: int
+    ) -> Goal:
+        n = links.shape[0]
+        add_all(whole, np.argsort(np.diff(links.indptr), kind="stable"))  # hubs last are quickest
+        paths = Topology(links.indptr, links.indices, np.arange(n)).path_counts(PATH_STEPS, seed)
+        sizes = np.bincount(connected_components(links, directed=False)[1])
+        alike = np.array([assortativity(whole, column) for column in range(len(whole.columns))])
+        return Goal(
+            whole.histograms.cumsum(axis=1) / n,
+            alike,
+            np.r_[1, weights] * (alike != 0),  # a column that does not vary has none to aim at
+            np.pad(
+                paths.cumsum() / max(paths.sum(), 1), (0, n + 1 - len(paths)), constant_values=1
+            ),
+            1.0 if self.one_piece else float(sizes @ (sizes - 1) / (n * (n - 1))),
+        )
+
+
+def _in_proportion(
+    order: np.ndarray, parents: np.ndarray, sides: np.ndarray, share: float, size: int
+) -> np.ndarray:
+    """First the nodes that fit their side's quota, as one piece can seldom lose a hub later."""
+    left = [size - round(share * size), round(share * size)]
+    is_taken = np.zeros(len(parents), bool)
+    for node in order.tolist():
+        if parents[node] < 0 or (is_taken[parents[node]] and left[int(sides[node])] > 0):
+            is_taken[node] = True
+            left[int(sides[node])] -= 1
+    return order[np.argsort(~is_taken[order], kind="stable")]
