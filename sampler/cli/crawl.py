@@ -23,6 +23,15 @@ if TYPE_CHECKING:
 
 SERVICES = ("bluesky", "mastodon", "openalex")
 YAML_EXTENSIONS = (".yaml", ".yml")
+# Written out, so that --help need not import the samplers. A test holds it to their `needs`.
+_METHODS = (
+    "bal, canvass, circulated_neighbors, common_neighbor_aware, depth_first, diffusion, "
+    "diffusion_tree, expansion, forest_fire, loop_erased, mhrw, most_matching, non_backtracking, "
+    "poll, random_walk, represent, restart_walk, scout, seek, si, si_delta, snowball, spiky_ball, "
+    "thinned_walk, walk_select, weighted_frontier; "
+    "if the source can search: search_mix; "
+    "if it has random nodes: frontier, jump_walk, node_edge, node_neighbor, shortest_path, uniform"
+)
 # By the keyword of a web source that each sets.
 _WEB_OPTIONS: dict[str, tuple[str, Any, str]] = {
     "server": ("URL", str, "The API's address (Mastodon's default: the host in START)."),
@@ -133,7 +142,11 @@ def _parser() -> ArgumentParser:
     )
     parser.add_argument("first", metavar="START", help="a handle, @user@host, or an id")
     add_sampler_options(
-        parser, default_method="scout", default_size="500", out_help="the crawl's folder"
+        parser,
+        default_method="scout",
+        default_size="500",
+        out_help="the crawl's folder",
+        methods=_METHODS,
     )
     group = parser.add_argument_group("web APIs")
     for name, (metavar, kind, text) in _WEB_OPTIONS.items():

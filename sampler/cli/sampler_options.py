@@ -29,7 +29,12 @@ _WORDS = {"true": True, "false": False, "none": None, "null": None}
 
 
 def add_sampler_options(
-    parser: ArgumentParser, *, default_method: str, default_size: str, out_help: str
+    parser: ArgumentParser,
+    *,
+    default_method: str,
+    default_size: str,
+    out_help: str,
+    methods: str | None = None,
 ) -> None:
     # From the configs, so that --help need not import the samplers.
     names = sorted(path.stem for path in (config_dir() / "sampler").glob("*.yaml"))
@@ -37,7 +42,7 @@ def add_sampler_options(
     parser.add_argument(
         "--method",
         metavar="NAME",
-        help=f"one of {', '.join(names)} (default: {default_method})",
+        help=f"one of {methods or ', '.join(names)} (default: {default_method})",
     )
     parser.add_argument(
         "--size",
