@@ -9,6 +9,7 @@ subtrees:
       - file: docs/label-sheet
       - file: docs/find
       - file: docs/estimate
+      - file: docs/shrink
   - caption: Your data
     entries:
       - file: docs/files
@@ -40,6 +41,7 @@ subtrees:
     entries:
       - file: docs/samplers
       - file: docs/tasks
+      - file: docs/streams
       - file: datasets/README
       - file: docs/performance
       - file: docs/api
