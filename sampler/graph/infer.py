@@ -99,6 +99,8 @@ def guess_kinds(table: pd.DataFrame) -> dict[str, Guess]:
 
 def _drawing_columns(table: pd.DataFrame) -> set[str]:
     names, always = set(table.columns), {"_pos"}  # graph-tool's layout
+    if names >= {"x", "y", "vx", "vy"}:  # d3's
+        always |= {"x", "y", "vx", "vy", "fx", "fy"}
     if names >= _DRAWING:
         return always | _DRAWING | {"z"}
     if names >= {"x", "y", "color"} and table["color"].astype("str").str.match(r"#|rgba?\(").any():

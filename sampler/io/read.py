@@ -24,7 +24,15 @@ from sampler.io.options import ReadOptions
 from sampler.io.saved import read_saved
 from sampler.io.tables.ends import end_columns, is_bipartite, refuse_many_graphs
 from sampler.io.tables.id_column import id_column
-from sampler.io.tables.nodes import by_id, id_cells, joined, marked_missing, refuse_total, same_type
+from sampler.io.tables.nodes import (
+    by_id,
+    id_cells,
+    joined,
+    marked_missing,
+    refuse_total,
+    refuse_unknown_parents,
+    same_type,
+)
 from sampler.io.tables.table import ID_INDEX, PLAIN_INDEX, Table, named_kinds
 
 log = logging.getLogger(__name__)
@@ -223,6 +231,8 @@ def _identify(inputs: Inputs, options: ReadOptions) -> _Identified:
     ends = [ids_of(edges, column) for column in columns]
     if not edges.is_declared:
         refuse_many_graphs(edges, ends)
+        if nodes is None:
+            refuse_unknown_parents(edges, ends)
     bipartite = is_bipartite(edges, ends, options)
     notes = [f"Edges run from column {columns[0]!r} to column {columns[1]!r}."]
     notes = notes * (not edges.is_declared) + ["Their two ends have separate ids."] * bipartite
@@ -319,7 +329,7 @@ def _edge_frame(edges: Table, ends: list[pd.Series], options: ReadOptions) -> pd
     if not edges.is_declared:
         rest = with_numbers(edges.with_frame(rest), options.notation)
     if (data := edges.declared.get("edge_data")) is not None:
-        rest = rest.join(nullable(data), rsuffix="_data")
+        rest = rest.join(nullable(data).rename(columns={name: f"{name}_data" for name in rest}))
     sides = [id_space(name) or name for name in names]
     if names == ["column_1", "column_2"] or sides[0] == sides[1]:
         sides = ["source", "target"]

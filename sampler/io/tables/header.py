@@ -37,6 +37,10 @@ def name_columns(table: Table, layout: Layout, other: Table | None) -> Table:
     rows = head_rows(frame)
     if header is None and layout.skip_rows is None and not layout.for_nodes:
         _refuse_counts(table, rows[0])
+    if header is None and any(
+        name in rows[0] for name in layout.ends if not str(name).isdecimal() and name
+    ):
+        header = True
     if header is None:
         header = _node_header(rows, other) if layout.for_nodes else _edge_header(rows, table, other)
     if header is None:

@@ -35,7 +35,9 @@ def id_cells(table: Table, column: Any) -> pd.Series:
     if ids.hasnans:
         row = ids.index[ids.isna().argmax()]
         raise table.error(
-            row, f"column {column!r} has no id. Fill it in, or remove the row if it is not data."
+            row,
+            f"column {column!r} has no id. Fill it in, or remove the row if it is not data. If it "
+            "is empty on purpose, as for the parent of a root, list the empty text under missing.",
         )
     if ids.dtype == "str":
         marked = ids[ids.str.contains("+", regex=False)]
@@ -58,7 +60,16 @@ def _no_id(table: Table, cells: pd.Series) -> DataError:
 def marked_missing(cells: pd.Series, missing: tuple[str, ...]) -> pd.Series:
     """Digits such as 99 may mark a gap in an attribute, and still be a node's id."""
     markers = [marker for marker in missing if not marker.isdecimal()]
-    return as_text(cells).isin(markers) if markers else pd.Series(False, cells.index)
+    return as_text(cells).fillna("").isin(markers) if markers else pd.Series(False, cells.index)
+
+
+def refuse_unknown_parents(table: Table, ends: list[pd.Series]) -> None:
+    """Where one end lists each node once, a word such as NA that it lacks is no node."""
+    for children, parents in (ends, ends[::-1]):
+        if parents.dtype == children.dtype == "str" and children.is_unique:
+            is_word = parents.str.lower().isin(MISSING_WORDS)
+            if is_word.any() and not children.str.lower().isin(MISSING_WORDS).any():
+                raise _no_id(table, parents[is_word])
 
 
 def spelled(cells: pd.Series) -> pd.Series:

@@ -27,6 +27,7 @@ class Layout:
     sheet: str | None
     encoding: str | None
     format: str | None
+    ends: tuple[Any, ...] = ()  # the columns that the user named as such
 
     @classmethod
     def of(cls, given: ReadOptions, for_nodes: bool) -> "Layout":
@@ -35,8 +36,9 @@ class Layout:
             delimiter = given.node_delimiter or given.delimiter
             own = (given.node_header, given.node_skip_rows, delimiter, given.node_sheet)
         header, skip_rows, delimiter, sheet = own
+        ends = () if for_nodes else (given.source_column, given.target_column)
         format = given.format if given.format in TABLE_FORMATS else None
-        return cls(for_nodes, header, skip_rows, delimiter, sheet, given.encoding, format)
+        return cls(for_nodes, header, skip_rows, delimiter, sheet, given.encoding, format, ends)
 
     def option(self, name: str) -> str:
         """What the user calls this option."""

@@ -344,7 +344,8 @@ class WebSource(CachedSource):
         node, state = self._identify(account)
         if type(node) not in (str, int) or node == "" or not str(node).isprintable():
             raise FetchError(
-                "An account in a reply has no usable id. Check the server and its description."
+                "An account in a reply has no usable id. Check the server, and the path under `id` "
+                "in its description."
             )
         if state == OPTED_OUT or self.has_opted_out(node):
             state = OPTED_OUT

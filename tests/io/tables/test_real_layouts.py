@@ -93,3 +93,18 @@ def test_a_list_of_ids_is_read_in_the_given_encoding(tmp_path):
     assert read_ids(path, "utf-16") == ["zoë", "bo"]
     with pytest.raises(DataError, match=r"ids\.txt.*encoding"):
         read_ids(path)
+
+
+@pytest.mark.parametrize("mark", ["NA", ""])
+def test_roots_among_text_ids_are_not_joined(read, mark):
+    edges = f"name,boss\nann,{mark}\nbo,{mark}\ncy,ann\ndi,bo\n"
+    ends = {"source_column": "name", "target_column": "boss"}
+    with pytest.raises(DataError, match="under missing"):
+        read(edges, None, **ends)
+    graph = read(edges, None, missing=[mark], **ends)
+    assert (graph.n_nodes, graph.n_edges) == (4, 2)
+
+
+def test_the_state_of_a_force_layout_is_no_content(read):
+    rows = "".join(f"{n},{'ab'[n % 2]},{n / 3},{n / 7},{n / 9},{n / 11}\n" for n in range(8))
+    assert read("source,target\n0,1\n", "id,kind,x,y,vx,vy\n" + rows).schema.columns == ("kind",)
