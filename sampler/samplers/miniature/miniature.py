@@ -16,10 +16,10 @@ from sampler.samplers.miniature.annealing import Goal, Search, add_all, anneal
 from sampler.samplers.miniature.subgraph import Subgraph, assortativity, empty_subgraph
 from sampler.samplers.miniature.traits import sides_of, traits_of
 
-#: For each node, the search ends after so many swaps, or sooner after so many steps along links.
-SWAPS, WORK = 400, 100_000
-#: A smaller sample gets as many steps as one of this size.
-FEWEST_NODES = 4000
+#: The search ends after so many swaps for each node, or sooner after so many steps along links.
+SWAPS, WORK = 400, 4e8
+#: Beyond this size the steps grow by this power of it, as each then waits longer for memory.
+FEWEST_NODES, GROWTH = 4000, 0.85
 #: One swap moves an error by about 1 / size. These are the first and last temperature in that unit.
 HOT, COLD = 3, 0.03
 STAGES, DEGREE_BINS = 60, 40
@@ -80,10 +80,12 @@ class _Lookalike:
 
     def choose(self, survey: Survey) -> np.ndarray:
         nodes, rng = survey.rng.permutation(survey.shown()), survey.rng
+        # Hubs are met most often, and are quickest to reach if they lie together.
+        nodes = nodes[np.argsort(survey.nodes["sightings"][nodes], kind="stable")]
         links = survey.adjacency(nodes).sorted_indices()
         is_open, n = ~survey.nodes["is_barred"][nodes], len(nodes)
         sides = sides_of(links)
-        members = self._first_members(links, is_open, sides, survey.size)
+        members = self._first_members(links, is_open, sides, survey.size, rng)
         if (size := len(members)) == is_open.sum():
             return nodes[members]
         traits, weights = traits_of(*survey.features(nodes), sides, rng)
@@ -106,7 +108,7 @@ class _Lookalike:
             np.zeros(n + 1, np.int64),
         )
         swaps = int(self.effort * SWAPS * size / STAGES) + 1
-        work = int(self.effort * WORK * max(size, FEWEST_NODES) / STAGES)
+        work = int(self.effort * WORK * max(size / FEWEST_NODES, 1) ** GROWTH / STAGES)
         with running("miniature"):
             goal = self._goal(links, whole, weights, int(rng.integers(2**32)))
             add_all(part, members)
@@ -116,10 +118,15 @@ class _Lookalike:
         return nodes[members]
 
     def _first_members(
-        self, links: sparse.csr_array, is_open: np.ndarray, sides: np.ndarray | None, size: int
+        self,
+        links: sparse.csr_array,
+        is_open: np.ndarray,
+        sides: np.ndarray | None,
+        size: int,
+        rng: np.random.Generator,
     ) -> np.ndarray:
         """A snowball in the largest component, and then any nodes."""
-        allowed = np.flatnonzero(is_open)
+        allowed = rng.permutation(np.flatnonzero(is_open))
         among = links[allowed][:, allowed]
         pieces = connected_components(among, directed=False)[1]
         start = int(np.argmax(pieces == np.bincount(pieces).argmax()))
