@@ -4,10 +4,11 @@ trials: 20
 
 parts:
   shrink:
-    datasets:
-      [facebook, nsf_05020000, twitch_engb, twitch_ptbr, wikispeedia, openflights, reed98, cora,
-       blogcatalog, tolokers]
-    samplers: [forest_fire, random_walk, mhrw, snowball, edge_induced, uniform]
-    tasks: [structure, distribution]
+    datasets: # miniature's constants were chosen on the first six
+      [cora, facebook, twitch_engb, reed98, nsf_05020000, wikispeedia, blogcatalog, cora_abstracts,
+       deezer_hu, facebook_pages, nsf_05050000, nsf_07020000, nsf_07030000, nsf_11090000,
+       openflights, tolokers, twitch_de, twitch_fr, twitch_ptbr]
+    samplers: [miniature, forest_fire, random_walk, mhrw, snowball, edge_induced, uniform]
+    tasks: [likeness, cores, model_ranking]
     sizes: [0.1]
     budgets: [null]

@@ -4,8 +4,11 @@ from sampler.tasks.attribute_coverage import AttributeCoverage
 from sampler.tasks.base import Draw, Protocol, Scorer, Scores, Task, hold_out
 from sampler.tasks.classification import Classification
 from sampler.tasks.cluster_coverage import ClusterCoverage
+from sampler.tasks.cores import Cores
 from sampler.tasks.distribution import Distribution
 from sampler.tasks.estimation import Estimation
+from sampler.tasks.likeness import Likeness
+from sampler.tasks.model_ranking import ModelRanking
 from sampler.tasks.node_classification import NodeClassification
 from sampler.tasks.recall import Recall
 from sampler.tasks.regression import Regression
@@ -15,9 +18,12 @@ __all__ = [
     "AttributeCoverage",
     "Classification",
     "ClusterCoverage",
+    "Cores",
     "Distribution",
     "Draw",
     "Estimation",
+    "Likeness",
+    "ModelRanking",
     "NodeClassification",
     "Protocol",
     "Recall",

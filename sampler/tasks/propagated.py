@@ -25,7 +25,7 @@ class Propagated:
     """The propagated features of all nodes would be dense, so only the sample's are ever made."""
 
     def __init__(self, graph: AttributedGraph, hops: int) -> None:
-        self.inputs, self.hops = _inputs(graph.features), hops
+        self.inputs, self.hops = model_inputs(graph.features), hops
         looped = graph.adjacency().astype(float) + sparse.eye_array(graph.n_nodes)
         scale = sparse.diags_array(looped.sum(axis=1) ** -0.5)
         self.step = (scale @ looped @ scale).tocsr()
@@ -116,7 +116,7 @@ def _directions(vectors: Matrix) -> Matrix:
     return normalize(scaled) if scaled.shape[1] else scaled
 
 
-def _inputs(features: Features) -> sparse.csr_array:
+def model_inputs(features: Features) -> sparse.csr_array:
     """Standardized numbers, a 0/1 column for each category and tag, and vectors of length 1."""
     owners, columns = np.nonzero(features.codes >= 0)
     cells = np.ones(len(owners)), (owners, features.codes[owners, columns])

@@ -1,0 +1,2 @@
+_target_: sampler.tasks.ModelRanking
+target: null
