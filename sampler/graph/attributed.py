@@ -11,6 +11,7 @@ import pandas as pd
 from scipy import sparse
 
 from sampler.errors import DataError, ParameterError, unknown_name
+from sampler.graph.arrays import Arrays, graph_arrays
 from sampler.graph.binary import save_graph
 from sampler.graph.building import (
     BuildReport,
@@ -20,8 +21,8 @@ from sampler.graph.building import (
     simple_adjacency,
 )
 from sampler.graph.converting import (
-    array_edges,
-    array_nodes,
+    MASKS,
+    array_tables,
     igraph_tables,
     networkx_tables,
     two_sides,
@@ -268,12 +269,20 @@ class AttributedGraph:
         edge_index: Any,
         X: Any = None,
         y: Any = None,
+        *,
+        edge_weight: Any = None,
+        train_mask: Any = None,
+        val_mask: Any = None,
+        test_mask: Any = None,
+        ids: Any = None,
+        class_names: Any = None,
+        mutual: bool | None = None,
         **options: Any,
     ) -> "AttributedGraph":
         """Build a graph from arrays, such as those of PyTorch Geometric.
 
-        Node `i` has the id `i`, and row `i` of `X` and of `y`. Anything that `numpy.asarray`
-        converts will do as an array. `Sample.mask` turns a sample back into an array.
+        Node `i` has row `i` of `X` and of `y`. Anything that `numpy.asarray` converts will do as an
+        array. `to_arrays` is the inverse, and `Sample.mask` marks a sample among the rows.
 
         Parameters
         ----------
@@ -288,13 +297,24 @@ class AttributedGraph:
             A value for each node. It becomes the column `y`, which samplers do not see. That is the
             target of regression if it has fractions, and else of classification. NaN marks an
             unlabelled node, and so does -1 as `from_frames` describes under `targets`.
+        edge_weight : array, optional
+            A number for each edge of `edge_index`, which becomes its `weight`.
+        train_mask, val_mask, test_mask : array, optional
+            A boolean for each node. Each becomes a column of its name, which samplers do not see.
+        ids : array, optional
+            The id of each node. The default is 0, 1, 2 and so on.
+        class_names : array, optional
+            The classes that `y` counts from 0, which then stand in the column `y`.
+        mutual
+            True says that the edges have no direction, so that one listed both ways is kept once.
+            False says that they have one. The default keeps the rows, and assumes no direction.
         **options
             The keywords of `from_frames`, except `bipartite`.
 
         Returns
         -------
         AttributedGraph
-            The graph, with the ids 0, 1, 2 and so on.
+            The graph, with its nodes in the order of the rows.
 
         Examples
         --------
@@ -303,14 +323,23 @@ class AttributedGraph:
         >>> graph.n_nodes, graph.schema.columns, graph.targets.classification
         (4, ('x',), 'y')
         """
-        nodes = array_nodes(X, y)
-        edges, n_nodes = array_edges(edge_index, None if X is None and y is None else len(nodes))
+        masks = dict(zip(MASKS, (train_mask, val_mask, test_mask), strict=True))
+        edges, nodes = array_tables(
+            edge_index,
+            X,
+            y,
+            masks,
+            edge_weight=edge_weight,
+            ids=ids,
+            class_names=class_names,
+            mutual=mutual,
+        )
         if X is not None and not isinstance(X, pd.DataFrame):
             options.setdefault("vectors", "x")
         if y is not None:
             options["ignore"] = (*as_names(options.get("ignore")), "y")
             options.setdefault("targets", Targets.of(nodes["y"]))
-        return cls._from_object(edges, nodes.reindex(pd.RangeIndex(n_nodes)), **options)
+        return cls._from_object(edges, nodes, **options)
 
     @classmethod
     def _from_object(
@@ -554,6 +583,29 @@ class AttributedGraph:
         heads, tails = self.ids[edges.heads].tolist(), self.ids[edges.tails].tolist()
         graph.add_edges_from(zip(heads, tails, _records(edges.attributes), strict=True))
         return graph
+
+    def to_arrays(self, *, dense: bool = False) -> Arrays:
+        """Give the graph as arrays, such as PyTorch Geometric takes.
+
+        Parameters
+        ----------
+        dense
+            If True, `X` is a NumPy array even if the content has tags, text or sparse vectors.
+
+        Returns
+        -------
+        dict
+            The arguments of `from_arrays`: `edge_index`, `ids`, `mutual` and `directed`, and those
+            of `X`, `y`, `class_names`, `edge_weight` and the masks that the graph has. Its
+            attribute `feature_names` names the columns of `X`, which never holds a target.
+
+        Examples
+        --------
+        >>> arrays = AttributedGraph.from_arrays([[0], [1]], y=["b", "a"]).to_arrays()
+        >>> arrays["edge_index"].tolist(), arrays["y"].tolist(), arrays["class_names"].tolist()
+        ([[0, 1], [1, 0]], [1, 0], ['a', 'b'])
+        """
+        return graph_arrays(self, np.arange(self.n_nodes), dense)
 
     def save(self, path: str | PathLike[str]) -> None:
         """Write the graph to one binary file, which `load_graph` and `read_graph` open.

@@ -16,6 +16,7 @@ from sampler.graph.ids import as_index
 from sampler.graph.vectors import as_cells, unmasked
 
 Tables = tuple[pd.DataFrame, pd.DataFrame]
+MASKS = ("train_mask", "val_mask", "test_mask")
 
 
 def networkx_tables(graph: Any) -> Tables:
@@ -49,6 +50,72 @@ def edge_frame(
     edges = pd.concat([pd.DataFrame({0: heads, 1: tails}), attributes], axis=1)
     edges.attrs["directed" if directed else "mutual"] = True
     return edges
+
+
+def array_tables(
+    edge_index: Any,
+    content: Any,
+    target: Any,
+    masks: dict[str, Any],
+    *,
+    edge_weight: Any = None,
+    ids: Any = None,
+    class_names: Any = None,
+    mutual: bool | None = None,
+) -> Tables:
+    """The tables of the arguments of `from_arrays`."""
+    nodes = array_nodes(content, target)
+    masks = {name: np.asarray(mask) for name, mask in masks.items() if mask is not None}
+    if ids is not None:
+        ids = as_index(ids if isinstance(ids, list | tuple | pd.Index) else np.asarray(ids))
+    counts = [len(nodes)] * (content is not None or target is not None)
+    counts += [len(each) for each in (ids, *masks.values()) if each is not None and each.ndim]
+    edges, n_nodes = array_edges(edge_index, next(iter(counts), None))
+    nodes = nodes.reindex(pd.RangeIndex(n_nodes))
+    for name, mask in masks.items():
+        if mask.shape != (n_nodes,) or not np.isin(mask, (0, 1)).all():
+            raise DataError(
+                f"{name} has the shape {mask.shape} and the type {mask.dtype}. Give one boolean "
+                f"for each of the {n_nodes:,} nodes; of several splits, take one column."
+            )
+        nodes[name] = mask.astype(bool)
+    if class_names is not None:
+        nodes["y"] = _named_classes(nodes.get("y"), as_index(class_names).rename(None))
+    if edge_weight is not None:
+        weights = unmasked(edge_weight)
+        if sparse.issparse(edge_index):
+            raise DataError("An adjacency matrix holds its own weights. Leave edge_weight out.")
+        if weights.shape not in ((len(edges),), (len(edges), 1)) or weights.dtype.kind not in "iuf":
+            raise DataError(
+                f"edge_weight has the shape {weights.shape} and the type {weights.dtype}. Give "
+                f"one number for each of the {len(edges):,} edges of edge_index."
+            )
+        edges["weight"] = weights.ravel()
+    if mutual is not None and sparse.issparse(edge_index):
+        raise DataError("An adjacency matrix is mutual if it is symmetric. Leave mutual out.")
+    if mutual:
+        unordered = edges.copy()
+        unordered[[0, 1]] = np.sort(edges[[0, 1]], axis=1)
+        edges = edges[~unordered.duplicated()].reset_index(drop=True)
+    if mutual is not None:
+        edges.attrs["mutual" if mutual else "directed"] = True
+    if ids is not None:
+        if len(ids) != n_nodes:
+            raise DataError(f"There are {len(ids):,} ids. Give one for each of {n_nodes:,} nodes.")
+        nodes.index = ids
+        edges[0], edges[1] = ids[edges[0]], ids[edges[1]]
+    return edges, nodes
+
+
+def _named_classes(codes: pd.Series | None, names: pd.Index) -> pd.Categorical:
+    if codes is None or not codes.dropna().isin(range(-1, len(names))).all():
+        raise DataError(
+            f"class_names has {len(names):,} names. Give a y that counts them from 0, with -1 for "
+            "an unlabelled node."
+        )
+    if not names.is_unique or names.hasnans:
+        raise DataError("class_names has a repeat or a gap. Give each class a name of its own.")
+    return pd.Categorical.from_codes(codes.fillna(-1).to_numpy(np.int64), names)
 
 
 def array_nodes(content: Any, target: Any) -> pd.DataFrame:

@@ -101,6 +101,18 @@ def as_matrix(column: Any) -> Matrix:
     return matrix
 
 
+def as_given(column: pd.Series) -> Matrix:
+    """Cells that `as_matrix` accepts as rows, in their own type and with every gap."""
+    vectors = enumerate(map(as_vector, column.tolist()))
+    cells = {row: vector for row, vector in vectors if vector is not None}
+    if not cells:
+        return np.empty((len(column), 0))
+    kind, width = _form(next(iter(cells.values())))
+    dtype = np.result_type(*{_numbers(cell).dtype for cell in cells.values()})
+    stack = _stack_sparse if kind == "sparse" else _stack_dense
+    return stack(cells, len(column), width, dtype.type)
+
+
 def as_vector(cell: Any) -> np.ndarray | SparseVector | None:
     """None if the cell is missing. Raises TypeError or ValueError if it is no vector."""
     if isinstance(cell, SparseVector):

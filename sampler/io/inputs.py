@@ -30,7 +30,7 @@ class Inputs:
     edges: Table
     nodes: Table | None
     own_nodes: Table | None = None  # the nodes that a graph file or object declares
-    keeps_ids: bool = False  # the ids are the user's Python objects
+    keeps_ids: bool = False  # the ids are the user's Python objects, or were stored with their type
     positional: bool = False  # the ends are row numbers of a matrix
 
 
@@ -66,7 +66,8 @@ def load_inputs(edges: Any, nodes: Any, options: ReadOptions) -> Inputs:
     edge_table = Table(name, rows, "edge", is_declared=True, declared=ends.attrs)
     node_table = _node_table(nodes, node_layout, edge_table)
     own_table = _own_nodes(name, own) if len(own) or not len(ends) else None
-    return Inputs(edge_table, node_table, own_table, keeps_ids=not is_path)
+    keeps_ids = not is_path or own.attrs.get("typed_ids", False)
+    return Inputs(edge_table, node_table, own_table, keeps_ids)
 
 
 def _table(given: Any, layout: Layout) -> Table:

@@ -180,6 +180,8 @@ def read_graph(
         if attributes is not None:
             schema = infer_schema(attributes, schema, named("ignore") + hidden, whole=True)
             targets = Targets.of(attributes[declared[0]]) if declared else targets
+            if any(table.declared.get("regression") for table in found.tables):
+                targets = Targets(regression=declared[0])
             notes += _merge_cases(attributes, [c for c in schema.categorical if c not in kinds])
         if has_gaps and not found.bipartite:  # the other end of such a row is still a node
             ids = as_index(pd.concat([*found.ids, *found.ends]).drop_duplicates())

@@ -11,6 +11,7 @@ import pandas as pd
 
 from sampler.errors import DataError, ParameterError
 from sampler.estimates.designs import Design, Walked
+from sampler.graph.arrays import Arrays, graph_arrays
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.ids import as_index
 from sampler.graph.notebook import FIRST_ROWS, column_kinds, counted, summary_html
@@ -322,6 +323,25 @@ class Sample:
             chosen = set(map(frozenset, self.edges))
             graph.remove_edges_from([pair for pair in graph.edges() if set(pair) not in chosen])
         return graph
+
+    def to_arrays(self, *, dense: bool = False) -> Arrays:
+        """Give the induced subgraph as arrays, as `AttributedGraph.to_arrays` does.
+
+        The columns of `X` and the codes of `y` are those of the whole graph. A sample that came
+        from a remote source, or was pickled, knows only the values of the nodes that it holds.
+
+        Parameters
+        ----------
+        dense
+            If True, `X` is a NumPy array even if the content has tags, text or sparse vectors.
+
+        Returns
+        -------
+        dict
+            The arguments of `AttributedGraph.from_arrays`, with the rows in the order drawn.
+        """
+        graph = self._whole()
+        return graph_arrays(graph, graph.positions(self.nodes), dense)
 
     def plot(self, *, title: str | None = None) -> "Figure":
         """Draw the sample over its graph, as `sampler sample --plot` does.

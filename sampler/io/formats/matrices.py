@@ -16,11 +16,14 @@ from scipy import sparse
 
 from sampler.errors import DataError
 from sampler.graph.building import check_node_count
+from sampler.graph.converting import MASKS, array_tables
 from sampler.graph.vectors import as_cells
 from sampler.io.formats.adjacency import BYTES_PER_EDGE, TOO_MANY_NODES, matrix_edges
 from sampler.io.formats.matlab import numeric_variables
 from sampler.io.formats.records import Tables, check_bytes
 
+# The array that marks a file of `write_sample`, and its value.
+VERSION_KEY, VERSION = "sampler_arrays_version", 1
 # The names under which each part is commonly saved, in any case. "" is scipy's `save_npz`.
 _ADJACENCY = ("adj", "adj_matrix", "adjacency", "a", "network", "")
 _EDGES = ("edges", "edge_index")
@@ -61,7 +64,7 @@ def read_npz(stream: IO[bytes]) -> Tables:
             part = _SPARSE_PART.fullmatch(name)
             whole = (part[1] or "") if part else name
             listed.append(whole)
-            if whole.lower() in _KNOWN:
+            if whole.lower() in _KNOWN or VERSION_KEY in members:
                 array = _npy(archive, member)
                 if array.dtype.kind in "SUV":  # empty texts take no room in the file
                     check_bytes(8 * array.size, len(data))
@@ -72,6 +75,10 @@ def read_npz(stream: IO[bytes]) -> Tables:
                 else:
                     arrays[whole] = array
         arrays |= {name: _assembled(own) for name, own in parts.items() if "shape" in own}
+        for array in arrays.values():
+            _check_indices(array)
+        if VERSION_KEY in arrays:
+            return _sample_tables(arrays, len(data))
         listed = [name for name in listed if name != "_is_array"]  # a flag of `save_npz`
         return _tables(arrays, list(dict.fromkeys(listed)), len(data))
 
@@ -83,6 +90,8 @@ def read_mat(stream: IO[bytes]) -> Tables:
     with _parsing("MATLAB"):
         # Row numbers are not taken, as they may count from 0 or from 1.
         arrays, listed = numeric_variables(data, _KNOWN.difference(_EDGES, _WEIGHTS, _ROW_NUMBERS))
+        for array in arrays.values():
+            _check_indices(array)
         return _tables(arrays, listed, len(data))
 
 
@@ -133,11 +142,38 @@ def _assembled(parts: Mapping[str, np.ndarray]) -> Any:
     return build((parts["data"], parts["indices"], parts["indptr"]), shape)
 
 
-def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
-    for array in arrays.values():
-        if sparse.issparse(array) and array.format != "coo":
-            array.check_format(full_check=True)  # scipy's compiled code trusts the indices
+def _check_indices(array: Any) -> None:
+    if sparse.issparse(array) and array.format != "coo":
+        array.check_format(full_check=True)  # scipy's compiled code trusts the indices
 
+
+def _sample_tables(arrays: Mapping[str, Any], size: int) -> Tables:
+    """A file of `write_sample`, with the column names that other array files get."""
+    if (version := arrays[VERSION_KEY].item()) != VERSION:
+        raise DataError(f"Its arrays are in version {version} of the format. Upgrade sampler.")
+    check_bytes(BYTES_PER_EDGE * arrays["edge_index"].size // 2, size)
+    for name in {"X", "y", "ids"}.intersection(arrays):
+        check_node_count(arrays[name].shape[0], size, TOO_MANY_NODES)
+    edges, nodes = array_tables(
+        arrays["edge_index"],
+        arrays.get("X"),
+        arrays.get("y"),
+        {name: arrays.get(name) for name in MASKS},
+        edge_weight=arrays.get("edge_weight"),
+        ids=arrays["ids"],
+        class_names=arrays.get("class_names"),
+        mutual=bool(arrays["mutual"]),
+    )
+    nodes = nodes.rename(columns={"x": "features", "y": "label"})
+    nodes.attrs["typed_ids"] = True
+    if "X" in arrays:
+        nodes.attrs["vectors"] = ["features"]
+    if "y" in arrays:
+        nodes.attrs.update(target="label", regression=bool(arrays["regression"]))
+    return edges.rename(columns={0: "source", 1: "target"}), nodes
+
+
+def _tables(arrays: Mapping[str, Any], listed: list[str], size: int) -> Tables:
     def all_of(names: tuple[str, ...]) -> list[str]:
         return [name for known in names for name in arrays if name.lower() == known]
 

@@ -1,4 +1,4 @@
-"""Write a sample as a table or as a graph."""
+"""Write a sample as a table, a graph or arrays."""
 
 from collections.abc import Iterable
 from pathlib import Path
@@ -11,6 +11,7 @@ from sampler.ownership import replacing, require_unedited
 if TYPE_CHECKING:
     import numpy as np
 
+    from sampler.graph.arrays import Arrays
     from sampler.graph.attributed import AttributedGraph
 
 
@@ -22,11 +23,12 @@ class Writable(Protocol):
     @property
     def weights(self) -> "np.ndarray | None": ...
     def to_graph(self) -> "AttributedGraph": ...
+    def to_arrays(self) -> "Arrays": ...
     def __len__(self) -> int: ...
 
 
 TABLE_EXTENSIONS = (".csv", ".parquet")
-EXTENSIONS = (*TABLE_EXTENSIONS, ".graphml", ".gexf")
+EXTENSIONS = (*TABLE_EXTENSIONS, ".graphml", ".gexf", ".npz")
 
 
 def write_sample(
@@ -36,7 +38,7 @@ def write_sample(
     edges: str | Path | None = None,
     inputs: Iterable[str | Path] = (),
 ) -> None:
-    """Write a sample to a file, as a table or as a graph.
+    """Write a sample to a file, as a table, a graph or arrays.
 
     The file holds the nodes in the order drawn: `id`, every attribute, and `weight` if the method
     gives weights. It appears whole or not at all. It replaces an earlier file only if that is
@@ -49,6 +51,7 @@ def write_sample(
     path
         The file. Its extension picks the format: .csv or .parquet for a table, and .graphml or
         .gexf for a graph, which adds the edges among the nodes with their direction and attributes.
+        An .npz file holds the arrays of `Sample.to_arrays` instead.
     edges
         A second file, .csv or .parquet, for a table of those edges as you gave them. The option of
         `sampler sample` for this is `--out-edges`.
@@ -81,7 +84,7 @@ def write_sample(
 def write_drafts(sample: Writable, path: Path, edges: Path | None = None) -> None:
     """Write to new places, whose names the caller has checked."""
     # Imported here, so that a command's --help can use this module.
-    from sampler.io.write import graphs, tables
+    from sampler.io.write import arrays, graphs, tables
 
     if not len(sample):
         raise ParameterError(f"The sample has no nodes to write: {sample.stop_reason}")
@@ -90,6 +93,8 @@ def write_drafts(sample: Writable, path: Path, edges: Path | None = None) -> Non
     graph_writers = {".graphml": graphs.write_graphml, ".gexf": graphs.write_gexf}
     if suffix in table_writers:
         table_writers[suffix](tables.node_table(graph, sample.weights), path)
+    elif suffix == ".npz":
+        arrays.write_npz(sample.to_arrays(), sample.weights, path)
     else:
         graph_writers[suffix](graph, sample.weights, path)
     if edges is not None:

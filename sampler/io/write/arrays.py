@@ -1,0 +1,31 @@
+"""A sample's arrays as an `.npz` file that holds no pickle."""
+
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from scipy import sparse
+
+from sampler.atomic import atomic_path
+from sampler.graph.arrays import Arrays
+from sampler.io.formats.matrices import VERSION, VERSION_KEY
+from sampler.io.write.tables import distinct_ids
+
+
+def write_npz(arrays: Arrays, weights: np.ndarray | None, path: Path) -> None:
+    stored: dict[str, Any] = {**arrays, VERSION_KEY: VERSION}
+    stored["regression"] = stored.pop("targets", None) is not None
+    stored["feature_names"] = np.array(arrays.feature_names, str)
+    if weights is not None:
+        stored["sample_weight"] = weights
+    if (ids := stored["ids"]).dtype == object:
+        stored["ids"] = np.array(distinct_ids(ids, map(str, ids)))
+    if "class_names" in stored and stored["class_names"].dtype == object:
+        stored["class_names"] = np.array([str(name) for name in stored["class_names"]], str)
+    if sparse.issparse(stored.get("X")):
+        matrix = stored.pop("X")
+        for part in ("data", "indices", "indptr", "shape"):
+            stored[f"X_{part}"] = getattr(matrix, part)
+    # Not compressed, since the reader refuses a file that unpacks to very many times its size.
+    with atomic_path(path) as unfinished, unfinished.open("wb") as file:
+        np.savez(file, **stored)
