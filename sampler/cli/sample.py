@@ -61,6 +61,7 @@ def main(arguments: Sequence[str]) -> None:
     from sampler.cli.graph_report import print_overview
     from sampler.cli.sample_report import print_sample
     from sampler.cli.terminal import plain_console, say
+    from sampler.tasks.side_by_side import SideBySide
 
     print_overview(graph, options.edges)
     with plain_console(stderr=True).status("Sampling."):
@@ -71,15 +72,21 @@ def main(arguments: Sequence[str]) -> None:
         if not any(limit is not None for limit in limits.values()):
             raise ParameterError("No node matches. Check --where against `sampler inspect`.")
         raise ParameterError("The query budget does not pay for a single node. Raise it.")
+    is_miniature = method.name == "miniature"
+    pair = SideBySide(graph, graph.positions(sample.nodes)) if is_miniature else None
     with replacing(filter(None, (options.out, options.out_edges, plot)), "name") as drafts:
         write_drafts(sample, drafts[options.out], drafts.get(options.out_edges))
         if plot:
+            from sampler.plot.distributions import distributions_figure
             from sampler.plot.figure import sample_figure
 
             share = f"{len(sample):,} of {graph.n_nodes:,} nodes"
-            figure = sample_figure(graph, sample, f"{options.edges.name}: {share} by {method.name}")
+            title = f"{options.edges.name}: {share} by {method.name}"
+            figure = (
+                distributions_figure(pair, title) if pair else sample_figure(graph, sample, title)
+            )
             figure.savefig(drafts[plot], dpi=150, metadata={"Creator": "Drawn by sampler sample"})
-    print_sample(graph, sample, f"{method.name} with seed {options.seed}", options.out)
+    print_sample(graph, sample, f"{method.name} with seed {options.seed}", options.out, pair)
     if options.out_edges:
         say(f"The edges are in {options.out_edges}")
     if plot:
@@ -111,7 +118,8 @@ def _parser() -> ArgumentParser:
         type=user_path,
         nargs="?",
         const=True,
-        help="draw the sample over the attribute space and over the graph: "
+        help="draw the sample over the attribute space and over the graph, or for miniature "
+        "the distributions of both: "
         f"{', '.join(PLOT_EXTENSIONS)} (without FILE: a .png named after --out)",
     )
     return parser

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
+from sampler.cli.likeness_report import print_likeness
 from sampler.cli.terminal import counted, print_rows, say
 from sampler.graph.attributed import AttributedGraph
 from sampler.graph.schema import listing
@@ -14,11 +15,14 @@ from sampler.graph.vectors import used_dimensions
 from sampler.io.write.tables import weight_column
 from sampler.samplers.sample import Sample
 from sampler.tasks.attribute_coverage import AttributeCoverage, values_per_column
+from sampler.tasks.side_by_side import SideBySide
 
 MOST_ROWS = 40
 
 
-def print_sample(graph: AttributedGraph, sample: Sample, method: str, path: Path) -> None:
+def print_sample(
+    graph: AttributedGraph, sample: Sample, method: str, path: Path, pair: SideBySide | None = None
+) -> None:
     share = f"{100 * len(sample) / graph.n_nodes:.3g}%"
     say(
         f"{method} drew {counted(len(sample), 'node')} ({share}), with "
@@ -28,14 +32,16 @@ def print_sample(graph: AttributedGraph, sample: Sample, method: str, path: Path
         say(f"It ran out of neighbors and restarted {counted(restarts, 'time')}.")
     if sample.stop_reason:
         say(f"The sample is short: {sample.stop_reason}")
-    if graph.schema.columns:
+    if pair:
+        print_likeness(pair)
+    elif graph.schema.columns:
         rows = list(_coverage(graph, graph.positions(sample.nodes)))
         if len(rows) > MOST_ROWS:
             rows[MOST_ROWS // 2 :] = [(f"and {len(rows) - MOST_ROWS // 2:,} more", "", "")]
         print_rows(["column", "in the sample", "in the graph"], rows)
     if unused := [str(name) for name in graph.attributes if name not in graph.schema.columns]:
         say(f"Written, but not used as content: {listing(unused)}")
-    if len(graph.schema.discrete) > 1 and graph.features.n_values:
+    if not pair and len(graph.schema.discrete) > 1 and graph.features.n_values:
         covered = AttributeCoverage().score(graph, sample)["tuple_coverage"]
         say(f"Covers: {covered:.1%} of the graph's combinations of discrete values")
     print_cost(sample)

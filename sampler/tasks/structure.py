@@ -61,10 +61,10 @@ class Structure(Task):
         return None if graph.n_edges else "The graph has no edges."
 
     def prepare(self, graph: AttributedGraph) -> Scorer:
-        return _Scorer(graph)
+        return StructureScorer(graph)
 
 
-class _Scorer:
+class StructureScorer:
     def __init__(self, graph: AttributedGraph) -> None:
         self.graph = graph
         self.projected = list(map(projections, weigh_words(graph.features, graph.schema).vectors))
@@ -74,12 +74,12 @@ class _Scorer:
         self.degrees = Reference(whole.degrees)
         self.clustering = Reference(whole.clustering())
         self.paths = Reference(np.arange(len(paths)), paths)
-        self.assortativities = self._assortativities(whole, rows)
+        self.assortativities = self.assortativities_of(whole, rows)
 
     def __call__(self, draw: Draw) -> Scores:
         part = Topology(self.graph.indptr, self.graph.indices, draw.rows)
         paths = part.path_counts(SAMPLE_STEPS, draw.seed)
-        errors = np.abs(self._assortativities(part, draw.rows) - self.assortativities)
+        errors = np.abs(self.assortativities_of(part, draw.rows) - self.assortativities)
         values = {
             "degree_ks": self.degrees.distance(part.degrees),
             "clustering_ks": self.clustering.distance(part.clustering()),
@@ -90,7 +90,7 @@ class _Scorer:
             values["attribute_assortativity_error"] = float(errors[1:].mean())
         return Scores(values)
 
-    def _assortativities(self, part: Topology, rows: np.ndarray) -> np.ndarray:
+    def assortativities_of(self, part: Topology, rows: np.ndarray) -> np.ndarray:
         """Of the degree, then of each column. It is 0 where the linked values do not vary."""
         features = self.graph.features
         numbers = [part.degrees.astype(float), *features.numbers[rows].T]
