@@ -93,9 +93,9 @@ class _Lookalike:
         traits = traits._replace(value_weights=traits.value_weights * n / size)
         degrees = np.diff(links.indptr)
         borders = np.unique(np.quantile(degrees, np.linspace(0, 1, DEGREE_BINS)).astype(int))
-        bins = np.union1d([0, max(borders[0] - 1, 0)], borders).searchsorted(
-            np.arange(degrees.max() + 1)
-        )
+        # Below the least degree too, or nothing would draw a sparse sample toward it.
+        below = np.linspace(0, max(borders[0] - 1, 0), DEGREE_BINS // 2).astype(int)
+        bins = np.union1d(below, borders).searchsorted(np.arange(degrees.max() + 1))
         whole, part = (empty_subgraph(links, traits, bins, due) for _ in range(2))
         search = Search(
             members,
