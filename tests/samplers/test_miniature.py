@@ -65,3 +65,15 @@ def test_both_sides_of_a_two_mode_graph_stay_in_proportion(connected):
     )
     sample = make_sampler("miniature", connected=connected).sample(shape, 100)
     assert sum(node < 0 for node in sample.nodes) == pytest.approx(10, abs=1)
+
+
+def test_lone_nodes_do_not_loosen_the_proportion_of_one_piece():
+    shape = nx.Graph(nx.bipartite.random_graph(100, 400, 0.02, seed=0).edges)
+    shape.add_nodes_from(range(500))
+    sample = make_sampler("miniature", connected=True).sample(shape, 100)
+    assert sum(node < 100 for node in sample.nodes) == pytest.approx(20, abs=1)
+
+
+def test_a_tree_shrinks_to_a_tree():
+    tree = nx.barabasi_albert_graph(500, 1, seed=0)
+    assert nx.is_tree(MINIATURE.sample(tree, 100).to_networkx())

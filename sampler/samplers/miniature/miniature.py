@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
-from scipy.sparse.csgraph import breadth_first_order, connected_components
+from scipy.sparse.csgraph import connected_components
 
 from sampler.checks import require_flag, require_number
 from sampler.kernels.compilation import running
@@ -13,6 +13,7 @@ from sampler.samplers.guided.explorers import Everything
 from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 from sampler.samplers.guided.survey import Survey
 from sampler.samplers.miniature.annealing import Goal, Search, add_all, anneal
+from sampler.samplers.miniature.start import first_members
 from sampler.samplers.miniature.subgraph import Subgraph, assortativity, empty_subgraph
 from sampler.samplers.miniature.traits import sides_of, traits_of
 
@@ -38,8 +39,8 @@ class Miniature(Guided):
     Parameters
     ----------
     connected : bool, default False
-        Whether the subgraph must be one piece. It then comes from the largest component, and is
-        short if that is smaller than the size.
+        Whether the subgraph must be one piece even if the graph is not. It then comes from the
+        largest component, and is short if that is smaller than the size.
     effort : float, default 1.0
         A factor on the length of the search, and so on its time.
 
@@ -85,7 +86,7 @@ class _Lookalike:
         links = survey.adjacency(nodes).sorted_indices()
         is_open, n = ~survey.nodes["is_barred"][nodes], len(nodes)
         sides = sides_of(links)
-        members = self._first_members(links, is_open, sides, survey.size, rng)
+        members, one_piece = first_members(links, is_open, sides, survey.size, self.one_piece, rng)
         if (size := len(members)) == is_open.sum():
             return nodes[members]
         traits, weights = traits_of(*survey.features(nodes), sides, rng)
@@ -100,7 +101,7 @@ class _Lookalike:
         search = Search(
             members,
             is_open,
-            self.one_piece,
+            one_piece,
             rng.integers(2**63, size=1, dtype=np.uint64),
             np.zeros((size, 2), np.int64),
             np.zeros((3, n), np.int64),
@@ -116,26 +117,6 @@ class _Lookalike:
                 rng.shuffle(members)  # the first ones are the sources of the paths
                 anneal(part, goal, search, temperature, swaps, work)
         return nodes[members]
-
-    def _first_members(
-        self,
-        links: sparse.csr_array,
-        is_open: np.ndarray,
-        sides: np.ndarray | None,
-        size: int,
-        rng: np.random.Generator,
-    ) -> np.ndarray:
-        """A snowball in the largest component, and then any nodes."""
-        allowed = rng.permutation(np.flatnonzero(is_open))
-        among = links[allowed][:, allowed]
-        pieces = connected_components(among, directed=False)[1]
-        start = int(np.argmax(pieces == np.bincount(pieces).argmax()))
-        order, parents = breadth_first_order(among, start)
-        if self.one_piece and sides is not None and len(order) > 1:
-            order = _in_proportion(order, parents, sides[allowed], np.nanmean(sides), size)
-        if not self.one_piece:
-            order = np.r_[order, np.flatnonzero(pieces != pieces[start])]
-        return allowed[order[:size]]
 
     def _goal(
         self, links: sparse.csr_array, whole: Subgraph, weights: np.ndarray, seed: int
@@ -154,16 +135,3 @@ class _Lookalike:
             ),
             1.0 if self.one_piece else float(sizes @ (sizes - 1) / (n * (n - 1))),
         )
-
-
-def _in_proportion(
-    order: np.ndarray, parents: np.ndarray, sides: np.ndarray, share: float, size: int
-) -> np.ndarray:
-    """First the nodes that fit their side's quota, as one piece can seldom lose a hub later."""
-    left = [size - round(share * size), round(share * size)]
-    is_taken = np.zeros(len(parents), bool)
-    for node in order.tolist():
-        if parents[node] < 0 or (is_taken[parents[node]] and left[int(sides[node])] > 0):
-            is_taken[node] = True
-            left[int(sides[node])] -= 1
-    return order[np.argsort(~is_taken[order], kind="stable")]

@@ -66,7 +66,7 @@ def _binned(numbers: np.ndarray) -> sparse.csr_array:
 
 
 def sides_of(links: sparse.csr_array) -> np.ndarray | None:
-    """In a two-mode graph, 1 for the smaller side of each component, and NaN for lone nodes."""
+    """In a two-mode graph, 1 for the smaller side of each component, and else 0."""
     n = links.shape[0]
     doubled = connected_components(sparse.block_array([[None, links], [links, None]]), False)[1]
     own, opposite = doubled[:n], doubled[n:]
@@ -74,4 +74,4 @@ def sides_of(links: sparse.csr_array) -> np.ndarray | None:
         return None
     sizes = np.bincount(own, minlength=2 * n)
     is_smaller = 2 * sizes[own] + (own < opposite) < 2 * sizes[opposite] + (opposite < own)
-    return np.where(np.diff(links.indptr) > 0, is_smaller, np.nan)
+    return 1.0 * (is_smaller & (np.diff(links.indptr) > 0))

@@ -1,0 +1,44 @@
+"""The subgraph that the search starts from."""
+
+import numpy as np
+from scipy import sparse
+from scipy.sparse.csgraph import breadth_first_order, connected_components
+
+
+def first_members(
+    links: sparse.csr_array,
+    is_open: np.ndarray,
+    sides: np.ndarray | None,
+    size: int,
+    insists: bool,
+    rng: np.random.Generator,
+) -> tuple[np.ndarray, bool]:
+    """A snowball in the largest component, and whether the sample is to stay one piece.
+
+    It is if the caller `insists`, or if the graph is one piece and the snowball lacks nothing.
+    """
+    allowed = rng.permutation(np.flatnonzero(is_open))
+    among = links[allowed][:, allowed]
+    pieces = connected_components(among, directed=False)[1]
+    start = int(np.argmax(pieces == np.bincount(pieces).argmax()))
+    order, parents = breadth_first_order(among, start)
+    fitting = np.ones(len(order), bool)
+    if sides is not None:
+        fitting = _within_quotas(order, parents, sides[allowed], sides.mean(), size)
+    order = np.r_[order[fitting], order[~fitting]]
+    if insists or (fitting.sum() >= size and connected_components(links, directed=False)[0] == 1):
+        return allowed[order[:size]], True
+    return allowed[np.r_[order, np.flatnonzero(pieces != pieces[start])][:size]], False
+
+
+def _within_quotas(
+    order: np.ndarray, parents: np.ndarray, sides: np.ndarray, share: float, size: int
+) -> np.ndarray:
+    """A subtree with no side above its share, as one piece can seldom lose a hub later."""
+    left = [size - round(share * size), round(share * size)]
+    is_taken = np.zeros(len(parents), bool)
+    for node in order.tolist():
+        if parents[node] < 0 or (is_taken[parents[node]] and left[int(sides[node])] > 0):
+            is_taken[node] = True
+            left[int(sides[node])] -= 1
+    return is_taken[order]
