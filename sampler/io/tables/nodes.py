@@ -64,11 +64,12 @@ def marked_missing(cells: pd.Series, missing: tuple[str, ...]) -> pd.Series:
 
 
 def refuse_unknown_parents(table: Table, ends: list[pd.Series]) -> None:
-    """Where one end lists each node once, a word such as NA that it lacks is no node."""
+    """In a table that lists each node once with its parent, a word such as NA is no parent."""
     for children, parents in (ends, ends[::-1]):
         if parents.dtype == children.dtype == "str" and children.is_unique:
             is_word = parents.str.lower().isin(MISSING_WORDS)
-            if is_word.any() and not children.str.lower().isin(MISSING_WORDS).any():
+            is_tree = is_word.any() and parents[~is_word].isin(children).all()
+            if is_tree and not children.str.lower().isin(MISSING_WORDS).any():
                 raise _no_id(table, parents[is_word])
 
 
