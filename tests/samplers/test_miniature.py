@@ -77,3 +77,11 @@ def test_lone_nodes_do_not_loosen_the_proportion_of_one_piece():
 def test_a_tree_shrinks_to_a_tree():
     tree = nx.barabasi_albert_graph(500, 1, seed=0)
     assert nx.is_tree(MINIATURE.sample(tree, 100).to_networkx())
+
+
+def test_one_piece_can_lose_the_hub_that_it_started_from():
+    shape = nx.watts_strogatz_graph(1000, 4, 0, seed=0)
+    shape.add_edges_from((1000, node) for node in range(0, 1000, 3))
+    for seed in range(3):
+        small = MINIATURE.sample(shape, 60, seed).to_networkx()
+        assert nx.is_connected(small) and np.median([d for _, d in small.degree]) >= 4

@@ -13,7 +13,7 @@ from sampler.samplers.guided.explorers import Everything
 from sampler.samplers.guided.pairing import Chooser, Explorer, Guided
 from sampler.samplers.guided.survey import Survey
 from sampler.samplers.miniature.annealing import Goal, Search, add_all, anneal
-from sampler.samplers.miniature.start import first_members
+from sampler.samplers.miniature.start import first_members, rejoined
 from sampler.samplers.miniature.subgraph import Subgraph, assortativity, empty_subgraph
 from sampler.samplers.miniature.traits import sides_of, traits_of
 
@@ -89,6 +89,7 @@ class _Lookalike:
         members, one_piece = first_members(links, is_open, sides, survey.size, self.one_piece, rng)
         if (size := len(members)) == is_open.sum():
             return nodes[members]
+        first = members.copy()
         traits, weights = traits_of(*survey.features(nodes), sides, rng)
         due = np.bincount(traits.values, minlength=len(traits.value_weights)) * size / n
         traits = traits._replace(value_weights=traits.value_weights * n / size)
@@ -101,7 +102,7 @@ class _Lookalike:
         search = Search(
             members,
             is_open,
-            one_piece,
+            one_piece and sides is not None,  # its quotas would not survive a rejoining
             rng.integers(2**63, size=1, dtype=np.uint64),
             np.zeros((size, 2), np.int64),
             np.zeros((3, n), np.int64),
@@ -113,7 +114,12 @@ class _Lookalike:
         with running("miniature"):
             goal = self._goal(links, whole, weights, int(rng.integers(2**32)))
             add_all(part, members)
-            for temperature in np.geomspace(HOT, COLD, STAGES) / size:
+            for stage, temperature in enumerate(np.geomspace(HOT, COLD, STAGES) / size):
+                # Only now, since a snowball's hubs could never leave one piece.
+                if one_piece and not search.one_piece and stage == STAGES // 2:
+                    joined = rejoined(links, is_open, members, first, rng)
+                    add_all(part, np.setxor1d(members, joined))
+                    members[:], search = joined, search._replace(one_piece=True)
                 rng.shuffle(members)  # the first ones are the sources of the paths
                 anneal(part, goal, search, temperature, swaps, work)
         return nodes[members]

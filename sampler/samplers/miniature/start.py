@@ -1,4 +1,4 @@
-"""The subgraph that the search starts from."""
+"""The subgraphs that the search starts from."""
 
 import numpy as np
 from scipy import sparse
@@ -29,6 +29,25 @@ def first_members(
     if insists or (fitting.sum() >= size and connected_components(links, directed=False)[0] == 1):
         return allowed[order[:size]], True
     return allowed[np.r_[order, np.flatnonzero(pieces != pieces[start])][:size]], False
+
+
+def rejoined(
+    links: sparse.csr_array,
+    is_open: np.ndarray,
+    members: np.ndarray,
+    fallback: np.ndarray,
+    rng: np.random.Generator,
+) -> np.ndarray:
+    """The members' largest piece, grown back to their number, or `fallback` if it cannot grow."""
+    pieces = connected_components(links[members][:, members], directed=False)[1]
+    layers, is_free = [members[pieces == np.bincount(pieces).argmax()]], is_open.copy()
+    lacking = len(members) - len(layers[0])
+    while lacking and len(layers[-1]):
+        is_free[layers[-1]] = False
+        near = np.unique(links[layers[-1]].indices)
+        layers.append(rng.permutation(near[is_free[near]])[:lacking])
+        lacking -= len(layers[-1])
+    return fallback if lacking else np.concatenate(layers)
 
 
 def _within_quotas(
