@@ -14,12 +14,11 @@ import numpy as np
 
 from sampler import tasks as built_in
 from sampler.errors import ParameterError, TrialsFailed, unknown_name
+from sampler.graph.accepted import as_graph
 from sampler.graph.attributed import AttributedGraph
 from sampler.samplers.base import Sampler
 from sampler.samplers.registry import make_sampler
 from sampler.sources.base import Source
-from sampler.sources.memory import GraphSource
-from sampler.sources.request import as_source
 from sampler.study.records.folder import check_folder
 from sampler.study.records.labels import spec_of, spelled_out
 from sampler.study.records.store import hold
@@ -203,7 +202,7 @@ def _as_graph(graph: Any) -> AttributedGraph:
             f"A study scores samples against a whole graph, and cannot use a {type(graph).__name__}"
             ". Give a graph from read_graph, load_dataset or networkx, or a dict of them by name."
         )
-    return cast(GraphSource, as_source(graph)).graph
+    return as_graph(graph)
 
 
 def _make_task(name: str) -> Task:
